@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(strided VERSION 0.1.0 LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(STRIDED_ENGINE_ONLY "Configure the engine alone, without the checker and the tests" OFF)
+  option(STRIDED_BUILD_TESTS "Build the tests and benchmarks" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+else()
+  set(STRIDED_ENGINE_ONLY ON)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Results are compared bit for bit, so the compiler may not fuse a multiply with an add.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+
+add_subdirectory(engine)
+if(STRIDED_ENGINE_ONLY)
+  return()
+endif()
+
+include(cmake/checker_library.cmake)
+add_subdirectory(oracle)
+add_subdirectory(properties)
+add_subdirectory(reports)
+add_subdirectory(cli)
+
+if(STRIDED_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
