@@ -1,0 +1,13 @@
+find_package(fmt 10 REQUIRED)
+find_package(hwy REQUIRED)
+find_package(OpenMP COMPONENTS CXX)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(strided ${sources})
+add_library(strided::strided ALIAS strided)
+target_compile_features(strided PUBLIC cxx_std_20)
+target_include_directories(strided PUBLIC include PRIVATE src)
+target_link_libraries(strided PUBLIC fmt::fmt PRIVATE hwy::hwy)
+if(OpenMP_CXX_FOUND)
+  target_link_libraries(strided PRIVATE OpenMP::OpenMP_CXX)
+endif()

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "strided/literal.hpp"
+#include "strided/tensor.hpp"
+
+// New tensors, contiguous unless strides or a format are given. Unless `options` name a dtype, it
+// follows from the numbers as in Python (bool, int64, float32, complex64), or else is float32.
+namespace strided {
+
+Tensor tensor(const Literal& data, TensorOptions options = {});
+
+/// `start`, `start + step`, ... up to but not including `end`.
+Tensor arange(const Scalar& end, TensorOptions options = {});
+Tensor arange(const Scalar& start, const Scalar& end, TensorOptions options = {});
+Tensor arange(const Scalar& start, const Scalar& end, const Scalar& step,
+              TensorOptions options = {});
+
+Tensor zeros(IntArrayRef size, TensorOptions options = {});
+Tensor ones(IntArrayRef size, TensorOptions options = {});
+Tensor full(IntArrayRef size, const Scalar& fill_value, TensorOptions options = {});
+
+/// The elements are uninitialised.
+Tensor empty(IntArrayRef size, TensorOptions options = {},
+             std::optional<MemoryFormat> memory_format = std::nullopt);
+Tensor empty_strided(IntArrayRef size, IntArrayRef stride, TensorOptions options = {});
+
+}  // namespace strided

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "strided/error.hpp"
+#include "strided/ops/factories.hpp"
+#include "strided/ops/views.hpp"
+#include "strided/print.hpp"
+#include "strided/tensor.hpp"
+#include "strided/tensor_index.hpp"
+#include "strided/threads.hpp"

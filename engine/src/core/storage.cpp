@@ -1,0 +1,76 @@
+#include "strided/storage.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "core/require.hpp"
+
+namespace strided {
+namespace {
+
+using detail::StorageImpl;
+using Deleter = std::function<void(void*)>;
+
+constexpr size_t kAlignment = 64;
+/// Up to this size the bytes share their header's allocation.
+constexpr size_t kMostInlineBytes = 512;
+
+StorageImpl* make_header(size_t inline_bytes) {
+  return new (::operator new(sizeof(StorageImpl) + inline_bytes)) StorageImpl;
+}
+
+std::byte* allocate(size_t nbytes) {
+  void* data = nullptr;
+  require(posix_memalign(&data, kAlignment, nbytes) == 0,
+          "can't allocate memory: you tried to allocate {} bytes", nbytes);
+  return static_cast<std::byte*>(data);
+}
+
+void release_allocated(StorageImpl& storage) { std::free(storage.data); }
+
+void release_borrowed(StorageImpl& storage) {
+  const std::unique_ptr<Deleter> deleter(static_cast<Deleter*>(storage.context));
+  (*deleter)(storage.data);
+}
+
+}  // namespace
+
+void StorageImpl::destroy(StorageImpl* storage) noexcept {
+  if (storage->release) storage->release(*storage);
+  ::operator delete(storage);
+}
+
+Storage::Storage(size_t nbytes) : impl_(make_header(nbytes <= kMostInlineBytes ? nbytes : 0)) {
+  if (nbytes > kMostInlineBytes) {
+    reserve(nbytes);
+  } else if (nbytes > 0) {
+    impl_->data = reinterpret_cast<std::byte*>(impl_.get() + 1);
+    impl_->nbytes = nbytes;
+  }
+}
+
+Storage::Storage(void* data, size_t nbytes, Deleter deleter) : impl_(make_header(0)) {
+  impl_->resizable = false;
+  impl_->data = static_cast<std::byte*>(data);
+  impl_->nbytes = nbytes;
+  if (deleter) {
+    impl_->context = new Deleter(std::move(deleter));
+    impl_->release = release_borrowed;
+  }
+}
+
+void Storage::reserve(size_t nbytes) const {
+  if (nbytes <= impl_->nbytes) return;
+  require(impl_->resizable, "Trying to resize storage that is not resizable");
+  std::byte* larger = allocate(nbytes);
+  if (impl_->nbytes > 0) std::memcpy(larger, impl_->data, impl_->nbytes);
+  if (impl_->release) impl_->release(*impl_.get());
+  impl_->data = larger;
+  impl_->nbytes = nbytes;
+  impl_->release = release_allocated;
+}
+
+}  // namespace strided

@@ -1,0 +1,111 @@
+#include "strided/ops/factories.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/convert.hpp"
+#include "core/require.hpp"
+#include "layout/dense.hpp"
+#include "layout/extent.hpp"
+#include "ops/shared.hpp"
+
+namespace strided {
+namespace {
+
+/// The dtype that Python gives to numbers of this kind.
+ScalarType default_dtype(ScalarType number) {
+  if (number == kDouble) return kFloat;
+  return number == kComplexDouble ? kComplexFloat : number;
+}
+
+/// Unlike `Scalar::store`, Python's `tensor` takes a number to a float dtype through double, and
+/// lets it overflow there.
+template <class T>
+T literal_element(const Scalar& number) {
+  constexpr ScalarType kDType = kScalarTypeOf<T>;
+  if constexpr (isIntegralType(kDType, false)) {
+    require<TypeError>(!number.isComplex(), "'complex' object cannot be interpreted as an integer");
+    require(number.fits(kDType), "value cannot be converted to type {} without overflow",
+            python_name(kDType));
+    return number.visit([](auto value) { return convert<T>(value); });
+  } else {
+    require<TypeError>(!isFloatingType(kDType) || !number.isComplex(),
+                       "must be real number, not complex");
+    return number.visit(
+        [](auto value) { return convert<T>(convert<std::complex<double>>(value)); });
+  }
+}
+
+}  // namespace
+
+Literal::Literal(std::initializer_list<Literal> rows) {
+  if (rows.size() > 0) sizes_ = rows.begin()->sizes_;
+  for (const Literal& row : rows) {
+    require<ValueError>(row.sizes_ == sizes_, "expected a row of shape {}, but got {}", sizes_,
+                        row.sizes_);
+    items_.insert(items_.end(), row.items_.begin(), row.items_.end());
+  }
+  sizes_.insert_at(0, std::ssize(rows));
+}
+
+Literal Literal::shaped(IntArrayRef sizes, std::vector<Scalar> items) {
+  require_non_negative_sizes(sizes);
+  require<ValueError>(checked_numel(sizes) == std::ssize(items), "{} numbers do not fill shape {}",
+                      items.size(), sizes);
+  Literal literal;
+  literal.sizes_ = DimVector(sizes);
+  literal.items_ = std::move(items);
+  return literal;
+}
+
+Tensor allocate(IntArrayRef sizes, DimVector&& strides, ScalarType dtype) {
+  Storage storage(dense_nbytes(sizes, static_cast<int64_t>(elementSize(dtype))));
+  return {std::move(storage), {DimVector(sizes), std::move(strides)}, {dtype}};
+}
+
+Tensor tensor(const Literal& data, TensorOptions options) {
+  ScalarType widest = data.items().empty() ? kFloat : kBool;
+  for (const Scalar& item : data.items()) widest = std::max(widest, item.type());
+  Tensor result = empty(data.sizes(), options.dtype_or(default_dtype(widest)));
+  dispatch(result.scalar_type(), [&]<class T>(std::type_identity<T>) {
+    std::ranges::transform(data.items(), result.data_ptr<T>(), literal_element<T>);
+  });
+  return result;
+}
+
+Tensor zeros(IntArrayRef size, TensorOptions options) {
+  require(std::ranges::all_of(size, [](int64_t extent) { return extent >= 0; }),
+          "zeros: Dimension size must be non-negative.");
+  return empty(size, options).zero_();
+}
+
+Tensor ones(IntArrayRef size, TensorOptions options) { return empty(size, options).fill_(1); }
+
+Tensor full(IntArrayRef size, const Scalar& fill_value, TensorOptions options) {
+  return empty(size, options.dtype_or(default_dtype(fill_value.type()))).fill_(fill_value);
+}
+
+Tensor empty(IntArrayRef size, TensorOptions options, std::optional<MemoryFormat> memory_format) {
+  const ScalarType dtype = options.dtype_or(kFloat);
+  require_non_negative_sizes(size);
+  // Of the two overflows, PyTorch reports the size's first.
+  dense_nbytes(size, static_cast<int64_t>(elementSize(dtype)));
+  DimVector strides = contiguous_strides(size);
+  if (memory_format) strides = format_strides(size, *memory_format);
+  return allocate(size, std::move(strides), dtype);
+}
+
+Tensor empty_strided(IntArrayRef size, IntArrayRef stride, TensorOptions options) {
+  const ScalarType dtype = options.dtype_or(kFloat);
+  require_non_negative_sizes(size);
+  require(size.size() == stride.size(),
+          "dimensionality of sizes ({}) must match dimensionality of strides ({})", size.size(),
+          stride.size());
+  const int64_t nbytes = reached_nbytes(size, stride, static_cast<int64_t>(elementSize(dtype)));
+  checked_numel(size);
+  require(std::ranges::all_of(stride, [](int64_t step) { return step >= 0; }),
+          "empty_strided: Negative strides are not supported, got strides: {}", stride);
+  return {Storage(nbytes), {DimVector(size), DimVector(stride)}, {dtype}};
+}
+
+}  // namespace strided

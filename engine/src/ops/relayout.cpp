@@ -1,0 +1,84 @@
+// Ops that change a tensor's layout or storage in place.
+#include <utility>
+
+#include "core/require.hpp"
+#include "layout/dense.hpp"
+#include "layout/extent.hpp"
+#include "layout/regroup.hpp"
+#include "layout/reorder.hpp"
+#include "strided/tensor.hpp"
+
+namespace strided {
+namespace {
+
+const Tensor& relaid(const Tensor& self, Layout&& layout) {
+  self.unsafe_rebind(self.storage(), std::move(layout));
+  return self;
+}
+
+}  // namespace
+
+const Tensor& Tensor::t_() const {
+  require(dim() <= 2, "t_() expects a tensor with <= 2 dimensions, but self is {}D", dim());
+  return transpose_(0, -1);
+}
+
+const Tensor& Tensor::transpose_(int64_t dim0, int64_t dim1) const {
+  return relaid(*this, transposed(geometry(), dim0, dim1));
+}
+
+const Tensor& Tensor::squeeze_() const { return relaid(*this, squeezed(geometry())); }
+
+const Tensor& Tensor::squeeze_(int64_t dim) const {
+  return relaid(*this, squeezed(geometry(), dim));
+}
+
+const Tensor& Tensor::squeeze_(IntArrayRef dim) const {
+  return relaid(*this, squeezed(geometry(), dim));
+}
+
+const Tensor& Tensor::unsqueeze_(int64_t dim) const {
+  return relaid(*this, unsqueezed(geometry(), dim));
+}
+
+const Tensor& Tensor::as_strided_(IntArrayRef size, IntArrayRef stride,
+                                  std::optional<int64_t> storage_offset) const {
+  return relaid(*this, Layout(as_strided(size, stride, storage_offset).geometry()));
+}
+
+const Tensor& Tensor::resize_(IntArrayRef size, std::optional<MemoryFormat> memory_format) const {
+  if (size == sizes() && !memory_format) return *this;
+  require_non_negative_sizes(size);
+  Layout layout{DimVector(size), contiguous_strides(size), storage_offset()};
+  const int64_t nbytes =
+      checked_numel(size) == 0 ? 0 : dense_nbytes(size, element_size(), layout.offset);
+  if (memory_format) {
+    require(memory_format != MemoryFormat::Preserve, "Unsupported memory formatPreserve");
+    layout.strides = format_strides(size, *memory_format);
+  }
+  storage().reserve(nbytes);
+  return relaid(*this, std::move(layout));
+}
+
+const Tensor& Tensor::resize_as_(const Tensor& the_template,
+                                 std::optional<MemoryFormat> memory_format) const {
+  if (memory_format == MemoryFormat::Preserve) {
+    memory_format = suggested_format(the_template.geometry());
+  }
+  return resize_(the_template.sizes(), memory_format);
+}
+
+const Tensor& Tensor::set_(const Tensor& source) const {
+  require(source.scalar_type() == scalar_type(),
+          "Could not set tensor of type {} to a tensor of type {}", source.scalar_type(),
+          scalar_type());
+  unsafe_rebind(source.storage(), Layout(source.geometry()));
+  return *this;
+}
+
+const Tensor& Tensor::set_() const {
+  unsafe_rebind(Storage(0), {{0}, {1}});
+  return *this;
+}
+
+}  // namespace strided

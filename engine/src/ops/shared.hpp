@@ -1,0 +1,37 @@
+#pragma once
+
+#include <utility>
+
+#include "kernels/copy.hpp"
+#include "strided/tensor.hpp"
+
+// The steps that ops of every family are made of.
+namespace strided {
+
+inline Tensor view_of(const Tensor& base, Layout&& layout) {
+  return {base.storage(), std::move(layout), base.encoding()};
+}
+
+/// An uninitialised tensor. `strides` are dense, from a rule in layout/dense.hpp.
+Tensor allocate(IntArrayRef sizes, DimVector&& strides, ScalarType dtype);
+
+/// The tensor's elements for a kernel, under its own strides or under `strides`.
+inline kernels::Strided elements_of(const Tensor& tensor, IntArrayRef strides) {
+  return {static_cast<std::byte*>(tensor.data_ptr()), strides, tensor.scalar_type()};
+}
+inline kernels::Strided elements_of(const Tensor& tensor) {
+  return elements_of(tensor, tensor.strides());
+}
+
+/// Unchecked: `source` broadcasts to `target`, and `!may_overlap(target, source)`.
+void copy_values(const Tensor& target, const Tensor& source);
+
+/// Whether the stretches of memory that the two span have a byte in common.
+bool may_overlap(const Tensor& first, const Tensor& second);
+
+/// PyTorch's two checks before a write. They catch only the plain cases, so a write must also
+/// read from a clone wherever `may_overlap`.
+void require_no_internal_overlap(const Tensor& target);
+void require_no_partial_overlap(const Tensor& target, const Tensor& source);
+
+}  // namespace strided
