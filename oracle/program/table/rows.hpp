@@ -1,0 +1,19 @@
+#pragma once
+
+#include "oracle/program/table/copies.hpp"
+#include "oracle/program/table/factories.hpp"
+#include "oracle/program/table/subscripts.hpp"
+#include "oracle/program/table/views.hpp"
+
+namespace stridecheck::table {
+
+/// Calls `table.add` with every row, in the order of `all_ops()`.
+template <class Table>
+void all_rows(Table& table) {
+  factory_rows(table);
+  view_rows(table);
+  subscript_rows(table);
+  copy_rows(table);
+}
+
+}  // namespace stridecheck::table
