@@ -4,6 +4,7 @@
 #include "strided/ops/factories.hpp"
 #include "strided/ops/views.hpp"
 #include "strided/print.hpp"
+#include "strided/promotion.hpp"
 #include "strided/tensor.hpp"
 #include "strided/tensor_index.hpp"
 #include "strided/threads.hpp"
