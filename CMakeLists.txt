@@ -10,6 +10,20 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 else()
   set(STRIDED_ENGINE_ONLY ON)
+  # The parent's flags reach this folder, and with fast maths NaN would not behave as in PyTorch.
+  add_compile_options(-fno-fast-math)
+endif()
+
+option(STRIDED_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+if(STRIDED_INSTALL)
+  include(GNUInstallDirs)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  # What is installed finds its neighbours wherever the prefix moves, and LibTorch where it was.
+  list(APPEND CMAKE_INSTALL_RPATH $ORIGIN $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
+  if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+    set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+  endif()
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -25,10 +39,22 @@ if(STRIDED_ENGINE_ONLY)
 endif()
 
 include(cmake/checker_library.cmake)
+include(cmake/libtorch.cmake)
 add_subdirectory(oracle)
 add_subdirectory(properties)
 add_subdirectory(reports)
 add_subdirectory(cli)
+
+if(STRIDED_INSTALL)
+  if(NOT BUILD_SHARED_LIBS)
+    # Otherwise CMake pads the rpath with empty entries, each of which means the working directory.
+    set_target_properties(stridecheck PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  endif()
+  install(TARGETS stridecheck COMPONENT checker)
+  file(GLOB adapters CONFIGURE_DEPENDS oracle/adapters/*.py)
+  install(FILES ${adapters} DESTINATION ${CMAKE_INSTALL_DATADIR}/stridecheck/adapters
+          COMPONENT checker)
+endif()
 
 if(STRIDED_BUILD_TESTS)
   enable_testing()
