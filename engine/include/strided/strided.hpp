@@ -1,6 +1,8 @@
 #pragma once
 
+#include "strided/accessor.hpp"
 #include "strided/error.hpp"
+#include "strided/ops/borrow.hpp"
 #include "strided/ops/factories.hpp"
 #include "strided/ops/views.hpp"
 #include "strided/print.hpp"

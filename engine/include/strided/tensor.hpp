@@ -109,6 +109,7 @@ class Tensor {
   /// Unchecked, as the constructor is: makes this tensor, under every handle, another one.
   void unsafe_rebind(Storage storage, Layout&& layout) const;
 
+#include "strided/methods/access.inc"
 #include "strided/methods/copies.inc"
 #include "strided/methods/subscripts.inc"
 #include "strided/methods/views.inc"
