@@ -1,11 +1,11 @@
 #include "strided/storage.hpp"
 
-#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <new>
 #include <utility>
 
+#include "core/allocator.hpp"
 #include "core/require.hpp"
 
 namespace strided {
@@ -14,7 +14,6 @@ namespace {
 using detail::StorageImpl;
 using Deleter = std::function<void(void*)>;
 
-constexpr size_t kAlignment = 64;
 /// Up to this size the bytes share their header's allocation.
 constexpr size_t kMostInlineBytes = 512;
 
@@ -22,14 +21,7 @@ StorageImpl* make_header(size_t inline_bytes) {
   return new (::operator new(sizeof(StorageImpl) + inline_bytes)) StorageImpl;
 }
 
-std::byte* allocate(size_t nbytes) {
-  void* data = nullptr;
-  require(posix_memalign(&data, kAlignment, nbytes) == 0,
-          "can't allocate memory: you tried to allocate {} bytes", nbytes);
-  return static_cast<std::byte*>(data);
-}
-
-void release_allocated(StorageImpl& storage) { std::free(storage.data); }
+void release_allocated(StorageImpl& storage) { free_bytes(storage.data); }
 
 void release_borrowed(StorageImpl& storage) {
   const std::unique_ptr<Deleter> deleter(static_cast<Deleter*>(storage.context));
@@ -65,7 +57,7 @@ Storage::Storage(void* data, size_t nbytes, Deleter deleter) : impl_(make_header
 void Storage::reserve(size_t nbytes) const {
   if (nbytes <= impl_->nbytes) return;
   require(impl_->resizable, "Trying to resize storage that is not resizable");
-  std::byte* larger = allocate(nbytes);
+  std::byte* larger = allocate_bytes(nbytes);
   if (impl_->nbytes > 0) std::memcpy(larger, impl_->data, impl_->nbytes);
   if (impl_->release) impl_->release(*impl_.get());
   impl_->data = larger;
