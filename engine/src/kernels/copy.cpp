@@ -1,53 +1,96 @@
 #include "kernels/copy.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
-#include "core/convert.hpp"
+#include "kernels/cast.hpp"
+#include "kernels/map.hpp"
+#include "kernels/move.hpp"
+#include "kernels/permute.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
 namespace {
 
-template <class Visitor>
-void for_each_pair(IntArrayRef sizes, const Strided& target, const Strided& source, Visitor visit) {
-  DimVector index(sizes.size());
-  for (bool more = true; more;) {
-    int64_t to = 0;
-    int64_t from = 0;
-    for (size_t d = 0; d < sizes.size(); ++d) {
-      to += index[d] * target.strides[d];
-      from += index[d] * source.strides[d];
-    }
-    visit(target.data + to * elementSize(target.dtype),
-          source.data + from * elementSize(source.dtype));
-    more = false;
-    for (size_t d = sizes.size(); d-- > 0 && !more;) {
-      more = ++index[d] < sizes[d];
-      if (!more) index[d] = 0;
-    }
+/// Up to this many elements, choosing a better loop costs more than it saves.
+constexpr int64_t kFewElements = 64;
+/// Dense runs of this many bytes use the cache well in any order.
+constexpr int64_t kLongRun = 512;
+/// Stepped rows of this many elements keep a vector loop busy.
+constexpr int64_t kLongRow = 32;
+
+void move_by_rows(const Plan& plan, int64_t unit, int64_t weight = 1) {
+  plan.run_parallel([&](const Block& block) { move_rows(block, unit); }, weight);
+}
+
+/// The target's elements do not share cells.
+void move_any_order(Plan& plan, int64_t unit) {
+  if (plan.rank() < 2 || plan.numel() <= kFewElements) return move_by_rows(plan, unit);
+  int64_t weight = 1;
+  if (plan.axis(0).steps[0] == unit && plan.axis(0).steps[1] == unit) {
+    if (plan.axis(0).size * unit >= kLongRun) return move_by_rows(plan, unit);
+    weight = plan.take_axis(0).size;
+    unit *= weight;
   }
+  const size_t crossing = plan.fastest_axis(1, 1);
+  const Axis& row = plan.axis(0);
+  const bool follows_rows = crossing == plan.rank() || row.steps[1] <= plan.axis(crossing).steps[1];
+  if (plan.rank() < 2 || (follows_rows && row.size >= kLongRow)) {
+    return move_by_rows(plan, unit, weight);
+  }
+  if (crossing < plan.rank() && swaps_channels(row, plan.axis(crossing), unit)) {
+    plan.insert_axis(1, plan.take_axis(crossing));
+    return plan.run_parallel([&](const Block& block) { move_block(block, unit); }, weight);
+  }
+  permute(plan, unit, weight);
 }
 
 }  // namespace
 
 void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips flips) {
-  dispatch(target.dtype, [&]<class To>(std::type_identity<To>) {
-    To (*read)(const void*) = dispatch(source.dtype, []<class From>(std::type_identity<From>) {
-      return +[](const void* from) { return convert<To>(load_element<From>(from)); };
-    });
-    for_each_pair(sizes, target, source, [&](std::byte* to, const std::byte* from) {
-      To value = read(from);
-      if constexpr (kIsComplex<To>) value = flips.conj ? std::conj(value) : value;
-      if constexpr (!std::is_same_v<To, bool>) value = flips.neg ? To(-value) : value;
-      std::memcpy(to, &value, sizeof value);
-    });
+  const auto unit = static_cast<int64_t>(elementSize(target.dtype));
+  if (target.dtype != source.dtype) {
+    return map(sizes,
+               {{target, target.dtype, target.dtype, flips}, {source, source.dtype, source.dtype}},
+               [&](const Pointers& runs, int64_t count) {
+                 cast_run(runs[0], target.dtype, runs[1], source.dtype, count);
+               });
+  }
+  if (flips.conj || flips.neg) {
+    return map(sizes, {{target, target.dtype, target.dtype}, {source, source.dtype, source.dtype}},
+               [&](const Pointers& runs, int64_t count) {
+                 flip_run(runs[0], runs[1], target.dtype, flips, count);
+               });
+  }
+  Plan plan(sizes, {target, source});
+  if (!plan.target_may_share_cells()) return move_any_order(plan, unit);
+  Plan(sizes, {target, source}, Order::RowMajor).run([&](const Block& block) {
+    move_rows(block, unit);
   });
 }
 
 void fill(IntArrayRef sizes, const Strided& target, const void* element) {
-  for_each_pair(sizes, target, target, [&](std::byte* to, const std::byte*) {
-    std::memcpy(to, element, elementSize(target.dtype));
-  });
+  DimVector distinct(sizes);
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (target.strides[d] == 0) distinct[d] = 1;
+  }
+  const auto unit = static_cast<int64_t>(elementSize(target.dtype));
+  std::array<std::byte, sizeof(std::complex<double>)> value{};
+  std::memcpy(value.data(), element, unit);
+  const bool is_one_byte = std::count(value.begin(), value.begin() + unit, value[0]) == unit;
+  const auto write = [&](Block block) {
+    if (is_one_byte && block.inner.steps[0] == unit && block.inner.size * unit >= kLongRun) {
+      for (int64_t row = 0; row < block.outer.size; ++row) {
+        std::memset(block.at(0, row), std::to_integer<int>(value[0]), block.inner.size * unit);
+      }
+    } else {
+      block.data[1] = value.data();
+      move_rows(block, unit);
+    }
+  };
+  const Plan plan(distinct, {target});
+  plan.target_may_share_cells() ? plan.run(write) : plan.run_parallel(write);
 }
 
 }  // namespace strided::kernels

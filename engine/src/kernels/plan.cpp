@@ -151,16 +151,17 @@ void Plan::run(FunctionRef<const Block&> body) const {
 }
 
 /// Among the axes that halve evenly enough, the one that puts the halves furthest apart in the
-/// target; failing that, the longest.
+/// target; failing that, the longest. A block's short axis stays whole, as kernels are fastest so.
 size_t Plan::axis_to_divide() const {
-  const auto merit = [](const Axis& axis) {
-    const bool is_even = axis.size % 2 == 0 || axis.size >= 16;
+  const auto merit = [&](size_t a) {
+    const Axis& axis = axes_[a];
+    const bool is_even = axis.size >= 16 || (a >= 2 && axis.size % 2 == 0);
     return std::pair(is_even, is_even ? axis.steps[0] : axis.size);
   };
   size_t best = rank_;
   for (size_t a = 0; a < rank_; ++a) {
     if (axes_[a].size < 2 || axes_[a].steps[0] == 0) continue;
-    if (best == rank_ || merit(axes_[a]) > merit(axes_[best])) best = a;
+    if (best == rank_ || merit(a) > merit(best)) best = a;
   }
   return best;
 }
@@ -187,13 +188,17 @@ bool Plan::keep_part(int part, int parts) {
   return true;
 }
 
-void Plan::run_parallel(FunctionRef<const Block&> body, int64_t weight) const {
+void Plan::divide(FunctionRef<const Plan&> body, int64_t weight) const {
   const int parts = threads_for(numel(), bytes_per_element_ * weight);
-  if (parts == 1) return run(body);
+  if (parts == 1) return body(*this);
   run_parts(parts, [&](int part) {
     Plan own(*this);
-    if (own.keep_part(part, parts)) own.run(body);
+    if (own.keep_part(part, parts)) body(own);
   });
+}
+
+void Plan::run_parallel(FunctionRef<const Block&> body, int64_t weight) const {
+  divide([&](const Plan& part) { part.run(body); }, weight);
 }
 
 }  // namespace strided::kernels

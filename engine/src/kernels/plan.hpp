@@ -79,6 +79,8 @@ class Plan {
   /// operands' bytes `weight` times. Axes on which operand 0 has step 0 are never divided, so one
   /// thread does all of a reduced cell, in `run`'s order. Other shared cells need `run`.
   void run_parallel(FunctionRef<const Block&> body, int64_t weight = 1) const;
+  /// As `run_parallel`, for a kernel with state: each thread is called once, with its own part.
+  void divide(FunctionRef<const Plan&> body, int64_t weight = 1) const;
 
  private:
   /// Each axis has two elements or more, and their product fits an int64.

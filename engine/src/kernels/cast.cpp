@@ -1,0 +1,173 @@
+#include "kernels/cast.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "core/convert.hpp"
+#include "kernels/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cast.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/vector-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace strided::kernels::HWY_NAMESPACE {
+namespace {
+
+constexpr bool kHasHalfInstructions = HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64;
+
+/// Each of these converts as many leading elements as it can do faster than `convert` can, and
+/// returns their number.
+template <class To, class From>
+int64_t cast_leading(std::byte* /*target*/, const std::byte* /*source*/, int64_t /*count*/) {
+  return 0;
+}
+
+template <std::same_as<float> To, std::same_as<Half> From>
+  requires kHasHalfInstructions
+int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
+  const hn::ScalableTag<To> d;
+  const hn::Rebind<hwy::float16_t, decltype(d)> half;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    store(hn::PromoteTo(d, load(half, source + i * 2)), d, target + i * 4);
+  }
+  return i;
+}
+
+template <std::same_as<Half> To, std::same_as<float> From>
+  requires kHasHalfInstructions
+int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
+  const hn::ScalableTag<From> d;
+  const hn::Rebind<hwy::float16_t, decltype(d)> half;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    auto v = load(d, source + i * 4);
+    // Half drops a NaN's payload.
+    v = hn::IfThenElse(hn::IsNaN(v),
+                       hn::CopySign(hn::Set(d, std::numeric_limits<From>::quiet_NaN()), v), v);
+    store(hn::DemoteTo(half, v), half, target + i * 2);
+  }
+  return i;
+}
+
+/// Values that an int32 holds need no check of their own, and then the loop vectorises.
+template <std::integral To, std::floating_point From>
+  requires(!std::is_same_v<To, bool>)
+int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
+  constexpr int64_t kStretch = 64;
+  const hn::ScalableTag<From> d;
+  int64_t start = 0;
+  for (; start + kStretch <= count; start += kStretch) {
+    const std::byte* from = source + start * sizeof(From);
+    std::byte* to = target + start * sizeof(To);
+    auto all_fit = hn::FirstN(d, hn::Lanes(d));
+    for (size_t i = 0; i < kStretch; i += hn::Lanes(d)) {
+      const auto magnitude = hn::Abs(load(d, from + i * sizeof(From)));
+      all_fit = hn::And(all_fit, hn::Lt(magnitude, hn::Set(d, From{0x1p31})));
+    }
+    if (!hn::AllTrue(d, all_fit)) break;
+    each_index(kStretch, [=](int64_t i) HWY_ATTR {
+      const auto whole = static_cast<int32_t>(load_element<From>(from + i * sizeof(From)));
+      store_element(static_cast<To>(whole), to + i * sizeof(To));
+    });
+  }
+  return start;
+}
+
+template <class To, class From>
+HWY_NOINLINE void cast_loop(std::byte* target, const std::byte* source, int64_t count) {
+  constexpr bool kHasFloat = std::is_same_v<To, float> || std::is_same_v<From, float>;
+  if constexpr ((kIsNarrowFloat<To> || kIsNarrowFloat<From>) && !kHasFloat) {
+    constexpr int64_t kStretch = 256;
+    std::array<std::byte, kStretch * sizeof(float)> floats;
+    for (int64_t start = 0; start < count; start += kStretch) {
+      const int64_t length = std::min(kStretch, count - start);
+      cast_loop<float, From>(floats.data(), source + start * sizeof(From), length);
+      cast_loop<To, float>(target + start * sizeof(To), floats.data(), length);
+    }
+  } else {
+    const int64_t done = cast_leading<To, From>(target, source, count);
+    target += done * sizeof(To);
+    source += done * sizeof(From);
+    each_index(count - done, [=](int64_t i) HWY_ATTR {
+      store_element(convert<To>(element_at<From>(source, i)), target + i * sizeof(To));
+    });
+  }
+}
+
+void cast_kernel(std::byte* target, ScalarType to, const std::byte* source, ScalarType from,
+                 int64_t count) {
+  dispatch(to, [&]<class To>(std::type_identity<To>) {
+    dispatch(from, [&]<class From>(std::type_identity<From>) {
+      if constexpr (!std::is_same_v<To, From>) cast_loop<To, From>(target, source, count);
+    });
+  });
+}
+
+/// A float is negated by its sign bit, which `signs` holds for even and for odd parts.
+template <class Bits>
+void flip_signs(std::byte* target, const std::byte* source, int64_t count, bool even, bool odd) {
+  constexpr Bits kSign = Bits{1} << (8 * sizeof(Bits) - 1);
+  const std::array<Bits, 2> signs{even ? kSign : Bits{}, odd ? kSign : Bits{}};
+  const hn::ScalableTag<Bits> d;
+  const int64_t lanes = hn::Lanes(d);
+  const auto mask = hn::OddEven(hn::Set(d, signs[1]), hn::Set(d, signs[0]));
+  int64_t i = 0;
+  for (; lanes > 1 && i + lanes <= count; i += lanes) {
+    store(hn::Xor(load(d, source + i * sizeof(Bits)), mask), d, target + i * sizeof(Bits));
+  }
+  for (; i < count; ++i) {
+    store_element<Bits>(element_at<Bits>(source, i) ^ signs[i % 2], target + i * sizeof(Bits));
+  }
+}
+
+void flip_kernel(std::byte* target, const std::byte* source, ScalarType dtype, Flips flips,
+                 int64_t count) {
+  dispatch(dtype, [&]<class T>(std::type_identity<T>) {
+    if constexpr (kIsComplex<T>) {
+      flip_signs<hwy::UnsignedFromSize<sizeof(T) / 2>>(target, source, 2 * count, flips.neg,
+                                                       flips.neg != flips.conj);
+    } else if constexpr (std::is_integral_v<T>) {
+      using Bits = hwy::UnsignedFromSize<sizeof(T)>;
+      const bool negates = flips.neg && dtype != kBool;
+      for (int64_t i = 0; i < count; ++i) {
+        const Bits bits = element_at<Bits>(source, i);
+        store_element<Bits>(negates ? -bits : bits, target + i * sizeof(T));
+      }
+    } else {
+      flip_signs<hwy::UnsignedFromSize<sizeof(T)>>(target, source, count, flips.neg, flips.neg);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace strided::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace strided::kernels {
+namespace {
+
+HWY_EXPORT(cast_kernel);
+HWY_EXPORT(flip_kernel);
+
+}  // namespace
+
+void cast_run(std::byte* target, ScalarType to, const std::byte* source, ScalarType from,
+              int64_t count) {
+  HWY_DYNAMIC_DISPATCH(cast_kernel)(target, to, source, from, count);
+}
+
+void flip_run(std::byte* target, const std::byte* source, ScalarType dtype, Flips flips,
+              int64_t count) {
+  HWY_DYNAMIC_DISPATCH(flip_kernel)(target, source, dtype, flips, count);
+}
+
+}  // namespace strided::kernels
+#endif

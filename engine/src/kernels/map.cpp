@@ -1,0 +1,211 @@
+#include "kernels/map.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "kernels/cast.hpp"
+#include "kernels/move.hpp"
+
+namespace strided::kernels {
+namespace {
+
+constexpr int64_t kBufferBytes = int64_t{16} << 10;
+/// Tiles that need no transposing are smaller, so that all their buffers stay in the first cache.
+constexpr int64_t kRowTileBytes = int64_t{4} << 10;
+/// Shorter rows are gathered into one run, which costs less than a call of the loop for each.
+constexpr int64_t kShortRow = 24;
+
+int64_t size_of(ScalarType dtype) { return static_cast<int64_t>(elementSize(dtype)); }
+
+bool is_flipped(const Mapped& operand) { return operand.flips.conj || operand.flips.neg; }
+
+bool is_converted(const Mapped& operand) {
+  return operand.elements.dtype != operand.as || operand.via != operand.as || is_flipped(operand);
+}
+
+/// Whether a block's operand is one dense run.
+bool is_one_run(const Block& block, size_t k, int64_t unit) {
+  return (block.inner.steps[k] == unit || block.inner.size == 1) &&
+         (block.outer.steps[k] == block.inner.size * unit || block.outer.size == 1);
+}
+
+/// Whether the loop can use the operand's rows where they lie.
+bool is_used_in_place(const Block& block, size_t k, const Mapped& operand) {
+  if (is_converted(operand)) return false;
+  const int64_t unit = size_of(operand.as);
+  return is_one_run(block, k, unit) ||
+         (block.inner.steps[k] == unit && block.inner.size >= kShortRow);
+}
+
+/// Takes one thread's tiles through the buffers and the loop.
+class Stages {
+ public:
+  Stages(ArrayRef<Mapped> operands, DenseLoop loop, bool in_order)
+      : operands_(operands), loop_(loop), in_order_(in_order) {}
+
+  void run(const Block& block) {
+    Pointers runs{};
+    std::array<int64_t, kMostOperands> pitches{};
+    bool is_flat = true;
+    for (size_t k = 0; k < operands_.size(); ++k) {
+      const int64_t dense_pitch = block.inner.size * size_of(operands_[k].as);
+      if (is_used_in_place(block, k, operands_[k])) {
+        runs[k] = block.data[k];
+        pitches[k] = block.outer.steps[k];
+        is_flat &= pitches[k] == dense_pitch || block.outer.size == 1;
+      } else {
+        runs[k] = buffers_[k].data();
+        pitches[k] = dense_pitch;
+        if (k > 0) read(block, k);
+      }
+    }
+    const bool writes_buffer = runs[0] == buffers_[0].data();
+    if (is_flat) {
+      loop_(runs, block.inner.size * block.outer.size);
+    } else {
+      for (int64_t row = 0; row < block.outer.size; ++row) {
+        loop_(runs, block.inner.size);
+        for (size_t k = 0; k < kMostOperands; ++k) runs[k] += pitches[k];
+      }
+    }
+    if (writes_buffer) write(block);
+  }
+
+ private:
+  using Buffer = std::array<std::byte, kBufferBytes>;
+
+  /// What a buffer holds. A broadcast operand's is often right for the next tile too.
+  struct Held {
+    const std::byte* data = nullptr;
+    int64_t columns = 0;
+    int64_t rows = 0;
+
+    bool operator==(const Held&) const = default;
+  };
+
+  /// The block between operand `k` and a dense buffer, which is the block's operand `side`.
+  static Block with_buffer(const Block& block, size_t k, std::byte* buffer, size_t side,
+                           int64_t unit) {
+    Block pair{{}, {block.inner.size, {}}, {block.outer.size, {}}};
+    pair.data[side] = buffer;
+    pair.inner.steps[side] = unit;
+    pair.outer.steps[side] = unit * block.inner.size;
+    pair.data[1 - side] = block.data[k];
+    pair.inner.steps[1 - side] = block.inner.steps[k];
+    pair.outer.steps[1 - side] = block.outer.steps[k];
+    return pair;
+  }
+
+  void read(const Block& block, size_t k) {
+    const Held wanted{block.data[k], block.inner.size, block.outer.size};
+    if (std::exchange(held_[k], wanted) == wanted) return;
+    const Mapped& operand = operands_[k];
+    const int64_t count = block.inner.size * block.outer.size;
+    ScalarType dtype = operand.elements.dtype;
+    // Each cast goes from one buffer to the other, and the last must end in the operand's own.
+    const bool casts_once = (dtype != operand.via) != (operand.via != operand.as);
+    std::byte* here = casts_once ? spare_.data() : buffers_[k].data();
+    std::byte* there = casts_once ? buffers_[k].data() : spare_.data();
+    const std::byte* values = block.data[k];
+    if (!is_one_run(block, k, size_of(dtype))) {
+      move_block(with_buffer(block, k, here, 0, size_of(dtype)), size_of(dtype));
+      values = here;
+    }
+    if (is_flipped(operand))
+      flip_run(here, std::exchange(values, here), dtype, operand.flips, count);
+    for (const ScalarType next : {operand.via, operand.as}) {
+      if (next == dtype) continue;
+      cast_run(there, next, values, std::exchange(dtype, next), count);
+      values = there;
+      std::swap(here, there);
+    }
+  }
+
+  void write(const Block& block) {
+    const Mapped& output = operands_[0];
+    const int64_t count = block.inner.size * block.outer.size;
+    const ScalarType stored = output.elements.dtype;
+    const bool is_dense = is_one_run(block, 0, size_of(stored));
+    ScalarType dtype = output.as;
+    std::byte* values = buffers_[0].data();
+    std::byte* free = spare_.data();
+    for (const ScalarType next : {output.via, stored}) {
+      if (next == dtype) continue;
+      if (next == stored && is_dense) free = block.data[0];
+      cast_run(free, next, values, std::exchange(dtype, next), count);
+      std::swap(values, free);
+    }
+    if (is_flipped(output)) flip_run(values, values, stored, output.flips, count);
+    if (values == block.data[0]) return;
+    const Block scatter = with_buffer(block, 0, values, 1, size_of(stored));
+    in_order_ ? move_rows(scatter, size_of(stored)) : move_block(scatter, size_of(stored));
+  }
+
+  ArrayRef<Mapped> operands_;
+  DenseLoop loop_;
+  bool in_order_;
+  std::array<Held, kMostOperands> held_{};
+  alignas(kCacheLine) std::array<Buffer, kMostOperands> buffers_;
+  Buffer spare_;
+};
+
+/// If an input runs across the output's rows, makes its fastest axis the outer one.
+bool turn_to_crossing_input(Plan& plan, size_t operands) {
+  for (size_t k = 1; k < operands; ++k) {
+    const size_t fastest = plan.fastest_axis(k);
+    if (fastest == 0 || fastest == plan.rank() || plan.axis(0).steps[k] == 0) continue;
+    plan.insert_axis(1, plan.take_axis(fastest));
+    return true;
+  }
+  return false;
+}
+
+void choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
+  const Block whole{plan.data(), plan.axis(0), plan.axis(1)};
+  bool needs_buffers = false;
+  int64_t widest = 1;
+  for (size_t k = 0; k < operands.size(); ++k) {
+    const Mapped& operand = operands[k];
+    // Threads cut rows short, so those of several must fit the buffers whatever their length.
+    needs_buffers |= plan.rank() > 1 || !is_used_in_place(whole, k, operand);
+    widest = std::max(
+        {widest, size_of(operand.elements.dtype), size_of(operand.via), size_of(operand.as)});
+  }
+  if (!needs_buffers) return;
+  if (plan.numel() * widest <= kRowTileBytes) return;
+  if (!in_order && turn_to_crossing_input(plan, operands.size())) {
+    const int64_t area = kBufferBytes / widest;
+    const int64_t side = int64_t{1} << (std::bit_width<uint64_t>(area) / 2);
+    const int64_t rows = std::min(plan.axis(1).size, side);
+    const int64_t columns =
+        std::min<int64_t>(plan.axis(0).size, std::bit_floor<uint64_t>(area / rows));
+    return plan.tile(columns, area / columns);
+  }
+  const int64_t area = kRowTileBytes / widest;
+  const int64_t columns = std::min(plan.axis(0).size, area);
+  plan.tile(columns, area / columns);
+}
+
+}  // namespace
+
+void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+  std::array<Strided, kMostOperands> elements;
+  for (size_t k = 0; k < operands.size(); ++k) elements[k] = operands[k].elements;
+  const ArrayRef<Strided> all(elements.data(), operands.size());
+  const auto run = [&](const Plan& part, bool in_order) {
+    Stages stages(operands, loop, in_order);
+    part.run([&](const Block& block) { stages.run(block); });
+  };
+  Plan plan(sizes, all);
+  if (plan.target_may_share_cells()) {
+    Plan row_major(sizes, all, Order::RowMajor);
+    choose_tiles(row_major, operands, true);
+    return run(row_major, true);
+  }
+  choose_tiles(plan, operands, false);
+  plan.divide([&](const Plan& part) { run(part, false); }, weight);
+}
+
+}  // namespace strided::kernels

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/plan.hpp"
+
+namespace strided::kernels {
+
+/// Moves units of `unit` bytes from operand 1 to operand 0 in tiles that are long in both.
+/// The plan has two axes or more, and the target's units do not share cells. `weight` is the number
+/// of the plan's elements in a unit.
+void permute(Plan& plan, int64_t unit, int64_t weight);
+
+}  // namespace strided::kernels
