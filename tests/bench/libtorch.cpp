@@ -1,0 +1,14 @@
+#include "tests/bench/copies.hpp"
+#include "tests/bench/small_ops.hpp"
+
+namespace bench {
+namespace {
+
+const Suite kBesideLibTorch([](uint64_t seed) {
+  add_copies(seed);
+  add_views();
+  add_small_copies();
+});
+
+}  // namespace
+}  // namespace bench
