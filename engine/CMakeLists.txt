@@ -35,6 +35,14 @@ if(STRIDED_WITH_CBLAS)
 endif()
 
 set(has_io OFF)
+if(STRIDED_WITH_IO)
+  find_package(libzip QUIET)
+  find_package(nlohmann_json 3.11 QUIET)
+  if(libzip_FOUND AND nlohmann_json_FOUND)
+    set(has_io ON)
+    add_subdirectory(io)
+  endif()
+endif()
 
 message(STATUS "strided ${PROJECT_VERSION}: OpenMP ${has_openmp}, CBLAS ${has_cblas}, io ${has_io}")
 

@@ -1,0 +1,74 @@
+#include <array>
+
+#include "archive.hpp"
+#include "zip_stream.hpp"
+
+namespace strided::io {
+namespace {
+
+constexpr uint64_t kAlignment = 64;
+/// The extra field that PyTorch pads with: "FB".
+constexpr zip_uint16_t kPaddingField = 0x4246;
+/// 1980-01-01, the earliest there is, so that equal values give equal files.
+constexpr zip_uint16_t kDosDate = 0x21;
+
+class Writer final : public ZipStream {
+ public:
+  explicit Writer(Replacement& file) : ZipStream(0), file_(file) { open(ZIP_TRUNCATE); }
+
+  void add(const Record& record) {
+    const std::string name = "archive/" + record.name;
+    zip_source_t* source = zip_source_buffer(get(), record.bytes.data(), record.bytes.size(), 0);
+    const zip_int64_t index = source ? zip_file_add(get(), name.c_str(), source, 0) : -1;
+    if (index < 0) zip_source_free(source);
+
+    // A local header is 30 bytes, the name, 20 more for ZIP64's sizes, and the padding's own 4.
+    end_ += 30 + name.size() + (record.bytes.size() >= UINT32_MAX ? 20 : 0) + 4;
+    const auto padding = static_cast<zip_uint16_t>(-end_ % kAlignment);
+    end_ += padding + record.bytes.size();
+    static constexpr std::array<zip_uint8_t, kAlignment> kZeros{};
+    if (index < 0 || zip_set_file_compression(get(), index, ZIP_CM_STORE, 0) != 0 ||
+        zip_file_set_dostime(get(), index, 0, kDosDate, 0) != 0 ||
+        zip_file_extra_field_set(get(), index, kPaddingField, ZIP_EXTRA_FIELD_NEW, kZeros.data(),
+                                 padding, ZIP_FL_LOCAL) != 0) {
+      throw_error("a record cannot be added", zip_get_error(get()));
+    }
+  }
+
+  void finish() {
+    close();
+    flush();
+  }
+
+ private:
+  static constexpr size_t kBufferBytes = size_t{256} << 10;
+
+  // libzip writes a few kilobytes at a time, and goes back to complete each header.
+  void write_at(uint64_t offset, std::string_view bytes) override {
+    if (offset < buffer_start_ || offset > buffer_start_ + buffer_.size() ||
+        buffer_.size() >= kBufferBytes) {
+      flush();
+      buffer_start_ = offset;
+    }
+    buffer_.replace(offset - buffer_start_, bytes.size(), bytes);
+  }
+  void flush() {
+    file_.write_at(buffer_start_, buffer_.data(), buffer_.size());
+    buffer_.clear();
+  }
+
+  Replacement& file_;
+  uint64_t end_ = 0;
+  uint64_t buffer_start_ = 0;
+  std::string buffer_;
+};
+
+}  // namespace
+
+void write_archive(Replacement& file, const std::vector<Record>& records) {
+  Writer writer(file);
+  for (const Record& record : records) writer.add(record);
+  writer.finish();
+}
+
+}  // namespace strided::io
