@@ -67,6 +67,7 @@ void append_items(const Object& object, size_t dim, Data& data) {
 }
 
 Data to_data(const Object& object) {
+  if (object.is<String>()) raise("TypeError", "new(): invalid data type 'str'");
   Data data;
   for (const Sequence* level = object.sequence(); level; level = level->items[0].sequence()) {
     data.sizes.push_back(std::ssize(level->items));
@@ -83,9 +84,8 @@ Index to_subscript_item(const Object& object) {
   if (const auto* flag = object.as<bool>()) return *flag;
   if (const auto* whole = object.as<Integer>()) return to_int64(*whole);
   if (const auto* tensor = object.as<Tensor>()) return (*tensor)->ref();
-  if (object.sequence()) return to_data(object);
+  if (object.sequence() || object.is<String>()) return to_data(object);
   if (const auto* slice = object.as<Items>()) return to_slice(**slice);
-  if (object.is<String>()) raise("TypeError", "new(): invalid data type 'str'");
   raise("IndexError",
         fmt::format("only integers, slices (`:`), ellipsis (`...`), None and long or byte "
                     "Variables are valid indices (got {})",

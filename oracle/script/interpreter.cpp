@@ -102,15 +102,24 @@ class Interpreter {
       for (const Handler& handler : statement.handlers) {
         if (!is_exception_class(error.type)) break;
         if (handler.classes && !is_caught_by(error, evaluate(*handler.classes))) continue;
-        variables_[handler.name] = {std::make_shared<const PythonError>(error)};
-        run(handler.body);
-        variables_.erase(handler.name);
-        return;
+        return handle(handler, error);
       }
       runtime_.enter(culprit);
       throw;
     }
     run(statement.otherwise);
+  }
+
+  /// Python unbinds the exception's name however the handler ends.
+  void handle(const Handler& handler, const PythonError& error) {
+    variables_[handler.name] = {std::make_shared<const PythonError>(error)};
+    try {
+      run(handler.body);
+    } catch (const PythonError&) {
+      variables_.erase(handler.name);
+      throw;
+    }
+    variables_.erase(handler.name);
   }
 
   void assign(const Expression& target, const Object& value, const Expression& origin) {

@@ -57,7 +57,7 @@ Complex complex_quotient(Complex left, Complex right) {
 Complex complex_power(Complex base, Complex exponent) {
   const double real = exponent.real();
   require_divisor(base != Complex() || (exponent.imag() == 0 && real >= 0),
-                  "zero to a negative or complex power");
+                  "0.0 to a negative or complex power");
   if (exponent.imag() == 0 && real == std::floor(real) && std::abs(real) <= 100) {
     const Complex whole = power(base, static_cast<Integer>(std::abs(real)), complex_product);
     return real < 0 ? complex_quotient(1, whole) : whole;

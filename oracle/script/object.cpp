@@ -34,7 +34,9 @@ std::string string_repr(const std::string& text) {
   if (text.find('\'') != std::string::npos && text.find('"') == std::string::npos) return escaped;
   std::string quoted = "'";
   for (size_t i = 1; i + 1 < escaped.size(); ++i) {
-    if (escaped[i] == '\'' || (escaped[i] == '\\' && escaped[++i] != '"')) quoted += '\\';
+    const bool is_escape = escaped[i] == '\\';
+    i += is_escape;
+    if (is_escape ? escaped[i] != '"' : escaped[i] == '\'') quoted += '\\';
     quoted += escaped[i];
   }
   return quoted + '\'';

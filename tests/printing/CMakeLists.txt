@@ -1,0 +1,2 @@
+add_suite(printing strided::strided)
+add_python_suite(printing)

@@ -1,0 +1,2 @@
+add_suite(script stridecheck::script stridecheck::engine_backend)
+add_python_suite(script)
