@@ -18,9 +18,10 @@ namespace bench {
 namespace {
 
 /// Contenders take turns, so that a busy spell of the machine slows all of them. Each one's best
-/// turn counts.
-constexpr int kTurns = 5;
-constexpr double kLeastTurnSeconds = 1e-3;
+/// batch of calls counts. A turn has several, as the caches take that long to change hands.
+constexpr int kTurns = 3;
+constexpr int kBatchesPerTurn = 5;
+constexpr double kLeastBatchSeconds = 5e-4;
 
 struct Result {
   std::string group;
@@ -44,12 +45,13 @@ std::vector<void (*)(uint64_t)>& suites() {
 class Timer {
  public:
   explicit Timer(Repeat repeat) : repeat_(std::move(repeat)) {
-    while (time() < kLeastTurnSeconds) calls_ *= 2;
+    while (time() < kLeastBatchSeconds) calls_ *= 2;
   }
 
   void take_turn() {
-    repeat_(1);  // The contender before this one has had the caches.
-    best_ = std::min(best_, time() / static_cast<double>(calls_));
+    for (int batch = 0; batch < kBatchesPerTurn; ++batch) {
+      best_ = std::min(best_, time() / static_cast<double>(calls_));
+    }
   }
   double best() const { return best_; }
 

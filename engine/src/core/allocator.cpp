@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
+#include <new>
+#include <utility>
 
 #include "core/require.hpp"
 
@@ -18,6 +20,13 @@ constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
 /// From this size on, huge pages waste little and spare most page faults.
 constexpr size_t kLeastForHugePages = 2 * kHugePage;
+
+// A block that is kept would hide a use after its release from the sanitizer.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool kKeepsFreed = false;
+#else
+constexpr bool kKeepsFreed = true;
+#endif
 
 /// It lies just ahead of the bytes that it describes.
 struct Header {
@@ -80,11 +89,7 @@ class FreedBlocks {
   }
 
  private:
-#ifdef __SANITIZE_ADDRESS__
-  static constexpr size_t kMostBytes = 0;  // A kept block would hide a use after its release.
-#else
-  static constexpr size_t kMostBytes = size_t{256} << 20;
-#endif
+  static constexpr size_t kMostBytes = kKeepsFreed ? size_t{256} << 20 : 0;
 
   std::byte* remove(size_t index) {
     std::byte* data = blocks_[index];
@@ -107,7 +112,61 @@ FreedBlocks& freed_blocks() {
   return *blocks;
 }
 
+/// It lies just ahead of a small block's bytes, and the two fill a whole number of lines.
+struct alignas(16) SmallHeader {
+  SmallHeader* next_freed;
+  size_t lines;
+};
+
+/// One thread's freed small blocks of one size. A view costs little besides malloc and free.
+struct SmallList {
+  SmallHeader* first;
+  /// How many more it may keep: none before the thread's first allocation, and after its end.
+  int room;
+
+  SmallHeader* pop() {
+    SmallHeader* header = first;
+    first = header->next_freed;
+    ++room;
+    return header;
+  }
+};
+
+constexpr int kMostSmallKept = kKeepsFreed ? 32 : 0;
+thread_local std::array<SmallList, (sizeof(SmallHeader) + kMostSmallBytes) / kCacheLine + 1>
+    small_lists{};
+
+struct SmallListsOwner {
+  SmallListsOwner() { small_lists.fill({nullptr, kMostSmallKept}); }
+  ~SmallListsOwner() {
+    for (SmallList& list : small_lists) {
+      while (list.first) ::operator delete(list.pop());
+      list.room = 0;
+    }
+  }
+};
+
+[[gnu::noinline]] void* allocate_small_fresh(size_t lines) {
+  thread_local const SmallListsOwner owner;
+  return new (::operator new(lines * kCacheLine)) SmallHeader{nullptr, lines} + 1;
+}
+
 }  // namespace
+
+void* allocate_small(size_t nbytes) {
+  const size_t lines = (sizeof(SmallHeader) + nbytes + kCacheLine - 1) / kCacheLine;
+  SmallList& list = small_lists[lines];
+  if (!list.first) return allocate_small_fresh(lines);
+  return list.pop() + 1;
+}
+
+void free_small(void* data) noexcept {
+  SmallHeader* header = static_cast<SmallHeader*>(data) - 1;
+  SmallList& list = small_lists[header->lines];
+  if (list.room == 0) return ::operator delete(header);
+  --list.room;
+  header->next_freed = std::exchange(list.first, header);
+}
 
 std::byte* allocate_bytes(size_t nbytes) {
   std::byte* data = nbytes >= FreedBlocks::kLeastBytes ? freed_blocks().take(nbytes) : nullptr;

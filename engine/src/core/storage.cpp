@@ -16,9 +16,10 @@ using Deleter = std::function<void(void*)>;
 
 /// Up to this size the bytes share their header's allocation.
 constexpr size_t kMostInlineBytes = 512;
+static_assert(sizeof(StorageImpl) + kMostInlineBytes <= kMostSmallBytes);
 
 StorageImpl* make_header(size_t inline_bytes) {
-  return new (::operator new(sizeof(StorageImpl) + inline_bytes)) StorageImpl;
+  return new (allocate_small(sizeof(StorageImpl) + inline_bytes)) StorageImpl;
 }
 
 void release_allocated(StorageImpl& storage) { free_bytes(storage.data); }
@@ -32,7 +33,7 @@ void release_borrowed(StorageImpl& storage) {
 
 void StorageImpl::destroy(StorageImpl* storage) noexcept {
   if (storage->release) storage->release(*storage);
-  ::operator delete(storage);
+  free_small(storage);
 }
 
 Storage::Storage(size_t nbytes) : impl_(make_header(nbytes <= kMostInlineBytes ? nbytes : 0)) {

@@ -1,16 +1,23 @@
 #include "strided/tensor.hpp"
 
+#include <new>
+
+#include "core/allocator.hpp"
 #include "core/require.hpp"
 #include "layout/dims.hpp"
 
 namespace strided {
 
-void detail::TensorImpl::destroy(TensorImpl* tensor) noexcept { delete tensor; }
+void detail::TensorImpl::destroy(TensorImpl* tensor) noexcept {
+  tensor->~TensorImpl();
+  free_small(tensor);
+}
 
 void detail::throw_undefined_tensor() { fail("cannot use an undefined tensor"); }
 
 Tensor::Tensor(Storage storage, Layout&& layout, Encoding encoding)
-    : impl_(new detail::TensorImpl{1, encoding, std::move(storage), std::move(layout)}) {}
+    : impl_(new (allocate_small(sizeof(detail::TensorImpl)))
+                detail::TensorImpl{1, encoding, std::move(storage), std::move(layout)}) {}
 
 int64_t Tensor::size(int64_t dim) const { return sizes()[existing_dim(dim, this->dim())]; }
 

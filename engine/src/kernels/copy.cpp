@@ -15,8 +15,9 @@ namespace {
 
 /// Up to this many elements, choosing a better loop costs more than it saves.
 constexpr int64_t kFewElements = 64;
-/// Dense runs of this many bytes use the cache well in any order.
-constexpr int64_t kLongRun = 512;
+/// Dense runs of this many bytes move well in any order.
+constexpr int64_t kLongRunInCache = 192;
+constexpr int64_t kLongRun = 1024;
 /// Stepped rows of this many elements keep a vector loop busy.
 constexpr int64_t kLongRow = 32;
 
@@ -24,12 +25,28 @@ void move_by_rows(const Plan& plan, int64_t unit, int64_t weight = 1) {
   plan.run_parallel([&](const Block& block) { move_rows(block, unit); }, weight);
 }
 
+/// The plan's blocks swap channels.
+void move_channels(const Plan& plan, int64_t unit, int64_t weight) {
+  const auto move = [&](const Plan& part) {
+    Plan rest(part);
+    // A call for each block would cost more than a small one's bytes.
+    const Axis repeats = rest.rank() > 2 ? rest.take_axis(2) : Axis{1, {}};
+    // A thread's part may have too few pixels.
+    if (!swaps_channels(rest.axis(0), rest.axis(1), unit)) {
+      return part.run([&](const Block& block) { move_block(block, unit); });
+    }
+    rest.run([&](const Block& block) { swap_channels(block, repeats, unit); });
+  };
+  plan.divide(move, weight);
+}
+
 /// The target's elements do not share cells.
 void move_any_order(Plan& plan, int64_t unit) {
   if (plan.rank() < 2 || plan.numel() <= kFewElements) return move_by_rows(plan, unit);
   int64_t weight = 1;
   if (plan.axis(0).steps[0] == unit && plan.axis(0).steps[1] == unit) {
-    if (plan.axis(0).size * unit >= kLongRun) return move_by_rows(plan, unit);
+    const int64_t long_run = plan.numel() * unit < kHugeBytes ? kLongRunInCache : kLongRun;
+    if (plan.axis(0).size * unit >= long_run) return move_by_rows(plan, unit);
     weight = plan.take_axis(0).size;
     unit *= weight;
   }
@@ -41,7 +58,7 @@ void move_any_order(Plan& plan, int64_t unit) {
   }
   if (crossing < plan.rank() && swaps_channels(row, plan.axis(crossing), unit)) {
     plan.insert_axis(1, plan.take_axis(crossing));
-    return plan.run_parallel([&](const Block& block) { move_block(block, unit); }, weight);
+    return move_channels(plan, unit, weight);
   }
   permute(plan, unit, weight);
 }

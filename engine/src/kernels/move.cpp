@@ -50,18 +50,24 @@ struct Long {
   }
 };
 
+/// For units of up to 16 bytes.
 template <class Visitor>
-HWY_INLINE void with_mover(int64_t unit, Visitor visit) {
+HWY_INLINE void with_short_mover(int64_t unit, Visitor visit) {
   if (unit == 4) return visit(Exact<4>{});
   if (unit == 1) return visit(Exact<1>{});
   if (unit == 2) return visit(Exact<2>{});
   if (unit == 8) return visit(Exact<8>{});
   if (unit == 16) return visit(Exact<16>{});
-  if (unit > 32) return visit(Long{unit});
-  if (unit > 16) return visit(BothEnds<16>{unit});
   if (unit > 8) return visit(BothEnds<8>{unit});
   if (unit > 4) return visit(BothEnds<4>{unit});
-  visit(BothEnds<2>{unit});
+  visit(Exact<3>{});
+}
+
+template <class Visitor>
+HWY_INLINE void with_mover(int64_t unit, Visitor visit) {
+  if (unit > 32) return visit(Long{unit});
+  if (unit > 16) return visit(BothEnds<16>{unit});
+  with_short_mover(unit, visit);
 }
 
 /// Calls `visit` with the tag of full vectors of `unit`-byte lanes. False if there are none.
@@ -103,23 +109,20 @@ HWY_INLINE void store_channels(const hn::Vec<D> (&v)[4], D d, std::byte* to) {
   if constexpr (Channels == 4) hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, lanes);
 }
 
-/// Dense rows from a source that repeats one unit, or that has every second, third or fourth.
+/// A dense row from units `step` apart. Vectors serve a source that repeats one unit, or that has
+/// every second, third or fourth.
 template <class D>
-bool gather_rows(D d, const Block block) {
+HWY_INLINE void gather_row(D d, std::byte* to, const std::byte* from, int64_t step, int64_t count) {
   using T = hn::TFromD<D>;
   constexpr int64_t kUnit = sizeof(T);
-  const int64_t step = block.inner.steps[1];
-  const int64_t count = block.inner.size;
   const int64_t lanes = hn::Lanes(d);
-  if (count <= lanes || step % kUnit != 0 || step > 4 * kUnit) return false;
-  for (int64_t row = 0; row < block.outer.size; ++row) {
-    std::byte* to = block.at(0, row);
-    const std::byte* from = block.at(1, row);
-    if (step == 0) {
-      const auto repeated = hn::Set(d, load_element<T>(from));
-      each_window(count, lanes, [&](int64_t i) HWY_ATTR { store(repeated, d, to + i * kUnit); });
-      continue;
-    }
+  if (count <= lanes || step % kUnit != 0 || step > 4 * kUnit) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * kUnit, from + i * step, kUnit);
+  } else if (step == 0) {
+    const auto repeated = hn::Set(d, load_element<T>(from));
+    each_window(count, lanes, [&](int64_t i) HWY_ATTR { store(repeated, d, to + i * kUnit); });
+  } else {
     // The gap after the last unit may be past the end of the storage, so no vector holds that one.
     with_channels(step / kUnit, [&](auto channels) HWY_ATTR {
       each_window(count - 1, lanes, [&](int64_t i) HWY_ATTR {
@@ -129,6 +132,13 @@ bool gather_rows(D d, const Block block) {
       });
     });
     std::memcpy(to + (count - 1) * kUnit, from + (count - 1) * step, kUnit);
+  }
+}
+
+template <class D>
+bool gather_rows(D d, const Block& block) {
+  for (int64_t row = 0; row < block.outer.size; ++row) {
+    gather_row(d, block.at(0, row), block.at(1, row), block.inner.steps[1], block.inner.size);
   }
   return true;
 }
@@ -157,32 +167,35 @@ void rows_kernel(const Block& block, int64_t unit) {
 }
 
 template <int64_t Channels, class D>
-void swap_channels(D d, const Block& block) {
+void swap_channels(D d, const Block& block, const Axis& repeats) {
   constexpr int64_t kUnit = sizeof(hn::TFromD<D>);
-  std::byte* to = block.data[0];
-  const std::byte* from = block.data[1];
+  const bool from_planes = block.inner.size == Channels;
+  const int64_t pixels = from_planes ? block.outer.size : block.inner.size;
+  const int64_t plane = from_planes ? block.inner.steps[1] : block.outer.steps[0];
   hn::Vec<D> v[4];
-  if (block.inner.size == Channels) {
-    const int64_t plane = block.inner.steps[1];
-    each_window(block.outer.size, hn::Lanes(d), [&](int64_t i) HWY_ATTR {
+  for (int64_t repeat = 0; repeat < repeats.size; ++repeat) {
+    std::byte* to = block.data[0] + repeat * repeats.steps[0];
+    const std::byte* from = block.data[1] + repeat * repeats.steps[1];
+    if (from_planes) {
+      each_window(pixels, hn::Lanes(d), [&](int64_t i) HWY_ATTR {
 #pragma GCC unroll 4
-      for (int64_t c = 0; c < Channels; ++c) v[c] = load(d, from + c * plane + i * kUnit);
-      store_channels<Channels>(v, d, to + i * Channels * kUnit);
-    });
-  } else {
-    const int64_t plane = block.outer.steps[0];
-    each_window(block.inner.size, hn::Lanes(d), [&](int64_t i) HWY_ATTR {
-      load_channels<Channels>(d, from + i * Channels * kUnit, v);
+        for (int64_t c = 0; c < Channels; ++c) v[c] = load(d, from + c * plane + i * kUnit);
+        store_channels<Channels>(v, d, to + i * Channels * kUnit);
+      });
+    } else {
+      each_window(pixels, hn::Lanes(d), [&](int64_t i) HWY_ATTR {
+        load_channels<Channels>(d, from + i * Channels * kUnit, v);
 #pragma GCC unroll 4
-      for (int64_t c = 0; c < Channels; ++c) store(v[c], d, to + c * plane + i * kUnit);
-    });
+        for (int64_t c = 0; c < Channels; ++c) store(v[c], d, to + c * plane + i * kUnit);
+      });
+    }
   }
 }
 
-void channels_kernel(const Block& block, int64_t unit) {
+void channels_kernel(const Block& block, const Axis& repeats, int64_t unit) {
   with_lanes(unit, [&](auto d) HWY_ATTR {
     with_channels(std::min(block.inner.size, block.outer.size),
-                  [&](auto channels) HWY_ATTR { swap_channels<channels>(d, block); });
+                  [&](auto channels) HWY_ATTR { swap_channels<channels>(d, block, repeats); });
     return true;
   });
 }
@@ -216,14 +229,15 @@ HWY_INLINE void transpose_squares(D d, std::byte* to, const int64_t* to_offsets,
 #pragma GCC unroll 16
     for (size_t r = 0; r < kSide; ++r) v[r] = next[r];
   }
+  // From the last to the first, so that of rows with one offset the first stays.
 #pragma GCC unroll 16
-  for (size_t r = 0; r < kSide; ++r) store(v[r], d, to + to_offsets[r]);
+  for (size_t r = 1; r <= kSide; ++r) store(v[kSide - r], d, to + to_offsets[kSide - r]);
 }
 
 /// Goes a cache line's width at a time, so that each line is used whole before rows a power of two
 /// apart push it out.
 template <class D>
-bool transpose(D d, const Tile tile) {
+HWY_NOINLINE void transpose(D d, const Tile tile) {
   using T = hn::TFromD<D>;
   constexpr int64_t kUnit = sizeof(T);
   constexpr int64_t kSide = 16 / kUnit;
@@ -231,7 +245,6 @@ bool transpose(D d, const Tile tile) {
   constexpr int64_t kPerLine = kCacheLine / kUnit;
   const int64_t rows = tile.rows.count;
   const int64_t columns = tile.columns.count;
-  if (rows < kSide || columns < kSide) return false;
   if constexpr (kLanes > kSide) {
     if (columns < kLanes) return transpose(hn::Full128<T>(), tile);
   }
@@ -249,11 +262,106 @@ bool transpose(D d, const Tile tile) {
       }
     }
   }
-  return true;
+}
+
+/// The offsets of a side that is shorter than a square's, made up with copies of the last.
+std::array<int64_t, 16> padded_offsets(const Side& side) {
+  std::array<int64_t, 16> offsets;
+  for (int64_t i = 0; i < 16; ++i) offsets[i] = side.offsets[std::min(i, side.count - 1)];
+  return offsets;
+}
+
+constexpr int64_t kStagedLines = 128;
+
+template <int64_t Pitch>
+constexpr std::array<int64_t, kStagedLines> kStagedOffsets = [] {
+  std::array<int64_t, kStagedLines> offsets{};
+  for (int64_t i = 0; i < kStagedLines; ++i) offsets[i] = i * Pitch;
+  return offsets;
+}();
+
+/// For a source that is stepped, or has too few rows: its columns are gathered first.
+template <class D>
+void gather_and_transpose(D d, const Tile& tile) {
+  constexpr int64_t kUnit = sizeof(hn::TFromD<D>);
+  constexpr int64_t kSide = 16 / kUnit;
+  constexpr int64_t kPitch = 2 * kCacheLine;
+  HWY_ALIGN std::byte buffer[kStagedLines * kPitch];
+  const int64_t height = std::min(tile.rows.count, kPitch / kUnit);
+  const int64_t width = std::min(tile.columns.count, kStagedLines);
+  const auto padded = padded_offsets(tile.rows);
+  each_window(tile.columns.count, width, [&](int64_t left) HWY_ATTR {
+    each_window(tile.rows.count, height, [&](int64_t top) HWY_ATTR {
+      const std::byte* from = tile.source + top * tile.rows.step;
+      const int64_t* columns = tile.columns.offsets + left;
+      if (tile.rows.step == kUnit) {
+        with_short_mover(height * kUnit, [&](auto move) HWY_ATTR {
+          for (int64_t c = 0; c < width; ++c) move(buffer + c * kPitch, from + columns[c]);
+        });
+      } else {
+        for (int64_t c = 0; c < width; ++c) {
+          gather_row(d, buffer + c * kPitch, from + columns[c], tile.rows.step, height);
+        }
+      }
+      const int64_t* rows = height < kSide ? padded.data() : tile.rows.offsets + top;
+      transpose(d, {tile.target + left * kUnit,
+                    buffer,
+                    {width, kUnit, kStagedOffsets<kPitch>.data()},
+                    {std::max(height, kSide), kUnit, rows}});
+    });
+  });
+}
+
+/// For too few columns: whole squares go to a buffer, and the start of each row to the target.
+template <class D>
+void transpose_and_trim(D d, const Tile& tile) {
+  constexpr int64_t kUnit = sizeof(hn::TFromD<D>);
+  HWY_ALIGN std::byte buffer[kStagedLines * 16];
+  const int64_t height = std::min(tile.rows.count, kStagedLines);
+  const auto padded = padded_offsets(tile.columns);
+  each_window(tile.rows.count, height, [&](int64_t top) HWY_ATTR {
+    transpose(d, {buffer,
+                  tile.source + top * kUnit,
+                  {16 / kUnit, kUnit, padded.data()},
+                  {height, kUnit, kStagedOffsets<16>.data()}});
+    std::byte* to = tile.target;
+    const int64_t* rows = tile.rows.offsets + top;
+    with_short_mover(tile.columns.count * kUnit, [&](auto move) HWY_ATTR {
+      for (int64_t r = 0; r < height; ++r) move(to + rows[r], buffer + r * 16);
+    });
+  });
+}
+
+/// False where vectors would be no faster than single units.
+template <class D>
+bool try_transpose(D d, const Tile& tile) {
+  constexpr int64_t kUnit = sizeof(hn::TFromD<D>);
+  constexpr int64_t kSide = 16 / kUnit;
+  const int64_t rows = tile.rows.count;
+  const int64_t columns = tile.columns.count;
+  if (tile.columns.step != kUnit) return false;
+  const bool is_dense = tile.rows.step == kUnit;
+  if (is_dense && rows >= kSide && columns >= kSide) {
+    transpose(d, tile);
+    return true;
+  }
+  if constexpr (kUnit < 8) {
+    if (columns >= kSide && rows >= (is_dense ? 4 : 16)) {
+      gather_and_transpose(d, tile);
+      return true;
+    }
+  }
+  if constexpr (kUnit < 4) {
+    if (is_dense && rows >= kSide && columns >= 4) {
+      transpose_and_trim(d, tile);
+      return true;
+    }
+  }
+  return false;
 }
 #else
 template <class D>
-bool transpose(D /*d*/, const Tile& /*tile*/) {
+bool try_transpose(D /*d*/, const Tile& /*tile*/) {
   return false;
 }
 #endif
@@ -263,7 +371,18 @@ void move_units(Mover move, const Tile tile) {
   const Side rows = tile.rows;
   const Side columns = tile.columns;
   if (columns.count >= std::min<int64_t>(rows.count, 8)) {
-    for (int64_t row = 0; row < rows.count; ++row) {
+    int64_t row = 0;
+    // Four rows at a time use more of each source line while it is at hand.
+    for (; row + 4 <= rows.count; row += 4) {
+      std::byte* to[4];
+      for (int64_t r = 0; r < 4; ++r) to[r] = tile.target + rows.offsets[row + r];
+      for (int64_t c = 0; c < columns.count; ++c) {
+        const std::byte* from = tile.source + row * rows.step + columns.offsets[c];
+#pragma GCC unroll 4
+        for (int64_t r = 0; r < 4; ++r) move(to[r] + c * columns.step, from + r * rows.step);
+      }
+    }
+    for (; row < rows.count; ++row) {
       std::byte* to = tile.target + rows.offsets[row];
       const std::byte* from = tile.source + row * rows.step;
 #pragma GCC unroll 4
@@ -282,10 +401,7 @@ void move_units(Mover move, const Tile tile) {
 }
 
 void tile_kernel(const Tile& tile, int64_t unit) {
-  if (tile.columns.step == unit && tile.rows.step == unit &&
-      with_lanes(unit, [&](auto d) HWY_ATTR { return transpose(d, tile); })) {
-    return;
-  }
+  if (with_lanes(unit, [&](auto d) HWY_ATTR { return try_transpose(d, tile); })) return;
   with_mover(unit, [&](auto move) HWY_ATTR { move_units(move, tile); });
 }
 
@@ -335,6 +451,10 @@ bool swaps_channels(const Axis& inner, const Axis& outer, int64_t unit) {
   return are_channels(inner, outer, 0) || are_channels(outer, inner, 1);
 }
 
+void swap_channels(const Block& block, const Axis& repeats, int64_t unit) {
+  HWY_DYNAMIC_DISPATCH(channels_kernel)(block, repeats, unit);
+}
+
 void move_block(const Block& block, int64_t unit) {
   const auto is_dense = [&](const Axis& axis, size_t k) { return axis.steps[k] == unit; };
   const bool rows_are_dense = is_dense(block.inner, 0) && is_dense(block.inner, 1);
@@ -343,7 +463,7 @@ void move_block(const Block& block, int64_t unit) {
   Block turned = block;
   if (block.outer.steps[0] < block.inner.steps[0]) std::swap(turned.inner, turned.outer);
   if (swaps_channels(turned.inner, turned.outer, unit)) {
-    return HWY_DYNAMIC_DISPATCH(channels_kernel)(turned, unit);
+    return swap_channels(turned, {1, {}}, unit);
   }
   const Axis& inner = turned.inner;
   const Axis& outer = turned.outer;

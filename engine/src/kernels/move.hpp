@@ -17,6 +17,9 @@ void move_rows(const Block& block, int64_t unit);
 /// Whether one operand holds 2 to 4 channels side by side and the other holds them in planes.
 bool swaps_channels(const Axis& inner, const Axis& outer, int64_t unit);
 
+/// For a block that `swaps_channels`: moves it, and its likes along `repeats`.
+void swap_channels(const Block& block, const Axis& repeats, int64_t unit);
+
 /// In whatever order is fastest for a block that fits the cache.
 void move_block(const Block& block, int64_t unit);
 

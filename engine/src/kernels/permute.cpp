@@ -10,8 +10,8 @@
 namespace strided::kernels {
 namespace {
 
-/// From this size on, a target and its source crowd the last-level cache.
-constexpr int64_t kLargeBytes = int64_t{8} << 20;
+/// From this size on, a source is seldom all in the cache, and is worth fetching ahead.
+constexpr int64_t kLargeBytes = int64_t{3} << 20;
 /// Rows a multiple of this apart compete for the same few cache sets.
 constexpr int64_t kConflictingStep = 2048;
 /// A tile's side, in bytes. Memory wants longer runs than the cache does.
@@ -55,7 +55,8 @@ class Run {
   /// The units in each step along the last axis.
   int64_t inside() const { return inside_; }
   Side side(int64_t span) const { return {inside_ * span, step_, offsets_.data()}; }
-  bool conflicts() const { return offsets_[1] % kConflictingStep == 0; }
+  /// How far apart the first two units are in the other operand.
+  int64_t first_gap() const { return offsets_[1]; }
 
  private:
   void list_offsets(int64_t span) {
@@ -75,7 +76,10 @@ class Run {
 /// runs. For a large target it also fetches each tile's source while it writes the one before.
 class StripWriter {
  public:
-  StripWriter(int64_t unit, bool is_large) : unit_(unit), is_large_(is_large) {}
+  StripWriter(int64_t unit, int64_t target_bytes)
+      : unit_(unit),
+        is_large_(target_bytes >= kLargeBytes),
+        bypass_cache_(target_bytes >= kHugeBytes) {}
 
   void push(const Tile& tile) {
     if (pending_) write(*pending_, is_large_ ? &tile : nullptr);
@@ -84,36 +88,55 @@ class StripWriter {
 
   void finish() {
     if (pending_) write(*pending_, nullptr);
-    if (is_large_) finish_lines();
+    if (bypass_cache_) finish_lines();
   }
 
  private:
   static constexpr int64_t kBufferBytes = int64_t{36} << 10;
-  static constexpr int64_t kMostRows = 64;
+  static constexpr int64_t kStripBytes = int64_t{16} << 10;
+  static constexpr int64_t kMostRows = 512;
 
   void write(const Tile& tile, const Tile* next) {
     const int64_t row_bytes = tile.columns.count * unit_;
-    const int64_t pitch = ((row_bytes + kCacheLine - 1) / kCacheLine | 1) * kCacheLine;
-    const int64_t wanted = is_large_ ? std::max<int64_t>(kCacheLine / unit_, 4) : kMostRows;
-    const int64_t height =
-        std::min<int64_t>(wanted, std::bit_floor<uint64_t>(kBufferBytes / pitch));
+    // An odd number of lines keeps long rows in different cache sets.
+    const int64_t pitch = row_bytes <= kSideInCache
+                              ? row_bytes
+                              : ((row_bytes + kCacheLine - 1) / kCacheLine | 1) * kCacheLine;
+    const auto rows_in = [&](int64_t nbytes) -> int64_t {
+      return std::bit_floor<uint64_t>(nbytes / pitch);
+    };
+    const int64_t wanted = std::max({rows_in(kStripBytes), kCacheLine / unit_, int64_t{4}});
+    const int64_t height = std::min({wanted, rows_in(kBufferBytes), kMostRows});
     std::array<int64_t, kMostRows> in_buffer;
-    for (int64_t r = 0; r < height; ++r) in_buffer[r] = r * pitch;
+    for (int64_t r = 0; r < std::min(height, tile.rows.count); ++r) in_buffer[r] = r * pitch;
     int64_t fetched = 0;
     for (int64_t top = 0; top < tile.rows.count; top += height) {
       const Side rows{std::min(height, tile.rows.count - top), tile.rows.step, in_buffer.data()};
-      for (int64_t r = 0; is_large_ && r < rows.count; ++r) {
-        fetch_part_lines(tile.target + tile.rows.offsets[top + r], row_bytes);
+      const int64_t* in_target = tile.rows.offsets + top;
+      // Calls `body` for each series of rows that have no gap between them in buffer and target.
+      const auto each_run = [&](auto body) {
+        for (int64_t first = 0, end = 1; first < rows.count; first = end++) {
+          while (pitch == row_bytes && end < rows.count &&
+                 (end - first) * pitch < 4 * kSideInMemory &&
+                 in_target[end] == in_target[end - 1] + pitch) {
+            ++end;
+          }
+          body(tile.target + in_target[first], first, end);
+        }
+      };
+      if (bypass_cache_) {
+        each_run([&](const std::byte* to, int64_t first, int64_t end) {
+          fetch_part_lines(to, (end - first) * row_bytes);
+        });
       }
       move_tile({buffer_.data(), tile.source + top * rows.step, tile.columns, rows}, unit_);
-      for (int64_t r = 0; r < rows.count; ++r) {
+      each_run([&](std::byte* to, int64_t first, int64_t end) {
         // The next tile's columns are fetched at the pace at which this one's rows are written.
-        while (next && fetched * tile.rows.count < (top + r + 1) * next->columns.count) {
+        while (next && fetched * tile.rows.count < (top + end) * next->columns.count) {
           fetch_column(*next, fetched++);
         }
-        move_lines(tile.target + tile.rows.offsets[top + r], &buffer_[r * pitch], row_bytes,
-                   is_large_);
-      }
+        move_lines(to, &buffer_[first * pitch], (end - first) * row_bytes, bypass_cache_);
+      });
     }
   }
 
@@ -135,6 +158,7 @@ class StripWriter {
 
   int64_t unit_;
   bool is_large_;
+  bool bypass_cache_;
   std::optional<Tile> pending_;
   alignas(kCacheLine) std::array<std::byte, kBufferBytes> buffer_;
 };
@@ -142,7 +166,8 @@ class StripWriter {
 }  // namespace
 
 void permute(Plan& plan, int64_t unit, int64_t weight) {
-  const bool is_large = plan.numel() * unit >= kLargeBytes;
+  const int64_t nbytes = plan.numel() * unit;
+  const bool is_large = nbytes >= kLargeBytes;
   const int64_t wanted =
       std::clamp<int64_t>((is_large ? kSideInMemory : kSideInCache) / unit, 8, kMostSide / 2);
   Run columns(plan.take_axis(0), 0, wanted);
@@ -161,11 +186,14 @@ void permute(Plan& plan, int64_t unit, int64_t weight) {
                 rows.side(block.outer.size)};
   };
   const Side widest = columns.side(column_span);
-  const bool by_strips =
-      widest.step == unit && widest.count * unit >= kSideInCache && (is_large || rows.conflicts());
+  const int64_t row_bytes = widest.count * unit;
+  const bool has_long_runs = row_bytes >= kSideInCache || rows.first_gap() == row_bytes;
+  const bool conflicts = rows.first_gap() % kConflictingStep == 0;
+  const bool is_worth_a_buffer = nbytes >= kHugeBytes || (unit < 16 && (is_large || conflicts));
+  const bool by_strips = widest.step == unit && has_long_runs && is_worth_a_buffer;
   const auto run = [&](const Plan& part) {
     if (!by_strips) return part.run([&](const Block& block) { move_tile(tile_of(block), unit); });
-    StripWriter writer(unit, is_large);
+    StripWriter writer(unit, nbytes);
     part.run([&](const Block& block) { writer.push(tile_of(block)); });
     writer.finish();
   };
