@@ -1,12 +1,15 @@
 #include <array>
 
 #include "archive.hpp"
+#include "core/require.hpp"
 #include "zip_stream.hpp"
 
 namespace strided::io {
 namespace {
 
 constexpr uint64_t kAlignment = 64;
+/// libzip writes a damaged directory if a size or an offset is exactly this.
+constexpr uint64_t kZip64Marker = UINT32_MAX;
 /// The extra field that PyTorch pads with: "FB".
 constexpr zip_uint16_t kPaddingField = 0x4246;
 /// 1980-01-01, the earliest there is, so that equal values give equal files.
@@ -17,16 +20,20 @@ class Writer final : public ZipStream {
   explicit Writer(Replacement& file) : ZipStream(0), file_(file) { open(ZIP_TRUNCATE); }
 
   void add(const Record& record) {
+    require(record.bytes.size() != kZip64Marker,
+            "libzip cannot write a storage of exactly {} bytes: make it longer or shorter",
+            kZip64Marker);
     const std::string name = "archive/" + record.name;
     zip_source_t* source = zip_source_buffer(get(), record.bytes.data(), record.bytes.size(), 0);
     const zip_int64_t index = source ? zip_file_add(get(), name.c_str(), source, 0) : -1;
     if (index < 0) zip_source_free(source);
 
     // A local header is 30 bytes, the name, 20 more for ZIP64's sizes, and the padding's own 4.
-    end_ += 30 + name.size() + (record.bytes.size() >= UINT32_MAX ? 20 : 0) + 4;
-    const auto padding = static_cast<zip_uint16_t>(-end_ % kAlignment);
+    end_ += 30 + name.size() + (record.bytes.size() > kZip64Marker ? 20 : 0) + 4;
+    auto padding = static_cast<zip_uint16_t>(-end_ % kAlignment);
+    if (end_ + padding + record.bytes.size() == kZip64Marker) padding += kAlignment;
     end_ += padding + record.bytes.size();
-    static constexpr std::array<zip_uint8_t, kAlignment> kZeros{};
+    static constexpr std::array<zip_uint8_t, 2 * kAlignment> kZeros{};
     if (index < 0 || zip_set_file_compression(get(), index, ZIP_CM_STORE, 0) != 0 ||
         zip_file_set_dostime(get(), index, 0, kDosDate, 0) != 0 ||
         zip_file_extra_field_set(get(), index, kPaddingField, ZIP_EXTRA_FIELD_NEW, kZeros.data(),

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <random>
 #include <system_error>
 #include <tuple>
 #include <utility>
@@ -19,6 +18,8 @@ namespace strided::io {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr size_t kLargeWriteBytes = size_t{256} << 10;
 
 void require_success(bool succeeded) {
   if (!succeeded) fail("{}", std::generic_category().message(errno));
@@ -65,8 +66,9 @@ std::optional<struct stat> replaceable(const fs::path& path) {
 }
 
 fs::path temporary_beside(const fs::path& path) {
-  std::random_device random;
-  return path.parent_path() / fmt::format(".strided-{:08x}{:08x}.tmp", random(), random());
+  uint64_t random = 0;
+  require_success(getentropy(&random, sizeof random) == 0);
+  return path.parent_path() / fmt::format(".strided-{:016x}.tmp", random);
 }
 
 }  // namespace
@@ -151,6 +153,8 @@ Replacement::~Replacement() {
 }
 
 void Replacement::write_at(uint64_t offset, const void* data, size_t count) {
+  // Blocks claimed ahead are written faster. If that fails, the write will say why.
+  if (count >= kLargeWriteBytes) std::ignore = fallocate(descriptor_.get(), 0, offset, count);
   transfer(count, [&](uint64_t done) {
     return pwrite(descriptor_.get(), static_cast<const char*>(data) + done, count - done,
                   offset + done);

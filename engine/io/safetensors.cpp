@@ -55,7 +55,8 @@ class HeaderReader {
  private:
   void start_entry(const JsonItem& item) {
     in_metadata_ = item.key == kMetadataKey;
-    if (item.kind != Kind::Object && !(in_metadata_ && item.kind == Kind::Null)) {
+    if (in_metadata_ && item.kind == Kind::Null) return;
+    if (item.kind != Kind::Object) {
       fail("the entry {} of its header is not an object", shown(item.key));
     }
     if (!in_metadata_) entries.push_back({std::string(item.key)});

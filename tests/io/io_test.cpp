@@ -94,6 +94,8 @@ TEST_F(Files, WhatAFormatCannotHoldIsRefused) {
   expect_refused([&] { save_safetensors(path, {{"\xff", x}}); }, "not UTF-8");
   expect_refused([&] { save_pt(path, "\xff"); }, "not UTF-8");
   expect_refused([&] { save_pt(path, Dict{{"x", x}, {"x", 1}}); }, "the key \"x\" twice");
+  expect_refused([&] { save_pt(path, from_blob(x.data_ptr(), {UINT32_MAX}, kByte)); },
+                 "exactly 4294967295 bytes");
   EXPECT_EQ(bytes_of(path), "old");
   EXPECT_EQ(file_count(), 1);
 }

@@ -48,7 +48,7 @@ Managed* lend(const Tensor& tensor) {
   struct Loan {
     Storage storage;
     Layout layout;
-    Managed managed{};
+    Managed managed{};  // NOLINT(bugprone-invalid-enum-default-initialization): filled in below.
   };
   auto* loan = new Loan{tensor.storage(), tensor.geometry()};
   pin(loan->storage);
