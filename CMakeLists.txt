@@ -12,6 +12,10 @@ else()
   set(STRIDED_ENGINE_ONLY ON)
   # The parent's flags reach this folder, and with fast maths NaN would not behave as in PyTorch.
   add_compile_options(-fno-fast-math)
+  if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    # With no build type chosen, the kernels would otherwise be compiled unoptimised.
+    add_compile_options($<$<CONFIG:>:-O2>)
+  endif()
 endif()
 
 option(STRIDED_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -58,5 +62,6 @@ endif()
 
 if(STRIDED_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
