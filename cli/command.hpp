@@ -35,6 +35,7 @@ struct Command {
   std::function<ExitStatus()> run;
 };
 
+Command check_command();
 Command run_command();
 
 }  // namespace stridecheck::cli

@@ -18,8 +18,8 @@ void subscript_rows(Table& table) {
   table.add(CPP_METHOD(index), "getitem", kRead, self(), kIndices);
   table.add(CPP_METHOD(index_put_), "setitem.Scalar", kAssign, self("target"), kIndices,
             number("value", "element"));
-  table.add(CPP_METHOD(index_put_), "setitem.Tensor", kAssign.values("cast"), self("target"),
-            kIndices, operand("value", "subscript-source"));
+  table.add(CPP_METHOD(index_put_), "setitem.Tensor", kAssign, self("target"), kIndices,
+            operand("value", "subscript-source"));
 }
 
 }  // namespace stridecheck::table

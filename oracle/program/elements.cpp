@@ -1,0 +1,153 @@
+#include "oracle/program/elements.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <numeric>
+
+namespace stridecheck {
+namespace {
+
+template <class T>
+T load(const std::byte* address) {
+  T value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
+double from_float16(uint16_t bits) {
+  const int exponent = (bits >> 10) & 0x1f;
+  const int fraction = bits & 0x3ff;
+  double magnitude = fraction * 0x1p-24;
+  if (exponent == 0x1f) {
+    magnitude = fraction == 0 ? std::numeric_limits<double>::infinity() : std::nan("");
+  } else if (exponent > 0) {
+    magnitude = (fraction + 0x400) * 0x1p-25 * (1U << exponent);
+  }
+  return bits >> 15 ? -magnitude : magnitude;
+}
+
+Ints memory_strides(const TensorState& state) {
+  if (!state.packed) return state.strides;
+  Ints strides(state.sizes.size(), 1);
+  if (state.numel() == 0) return strides;
+  std::exclusive_scan(state.sizes.rbegin(), state.sizes.rend(), strides.rbegin(), int64_t{1},
+                      std::multiplies());
+  return strides;
+}
+
+bool identical(double first, double second) {
+  return std::bit_cast<uint64_t>(first) == std::bit_cast<uint64_t>(second) ||
+         (std::isnan(first) && std::isnan(second));
+}
+
+}  // namespace
+
+bool lies_within(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset,
+                 DType dtype, int64_t nbytes) {
+  if (sizes.size() != strides.size() || offset < 0) return false;
+  __int128_t last = offset;
+  bool is_empty = false;
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (sizes[d] < 0 || strides[d] < 0) return false;
+    is_empty = is_empty || sizes[d] == 0;
+    last = std::min<__int128_t>(last + __int128_t{sizes[d] - 1} * strides[d], nbytes);
+  }
+  return is_empty || (last + 1) * element_size(dtype) <= nbytes;
+}
+
+bool is_readable(const TensorState& state) {
+  if (!state.memory) return false;
+  const int64_t nbytes = std::ssize(*state.memory);
+  if (state.packed) return __int128_t{state.numel()} * element_size(state.dtype) == nbytes;
+  return lies_within(state.sizes, state.strides, state.offset, state.dtype, nbytes);
+}
+
+Ints cells_of(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset) {
+  if (std::ranges::count(sizes, 0) > 0) return {};
+  Ints cells(std::reduce(sizes.begin(), sizes.end(), int64_t{1}, std::multiplies()), offset);
+  // Each dim, from the last, repeats the block that the later ones make.
+  int64_t block = 1;
+  for (size_t d = sizes.size(); d-- > 0; block *= sizes[d]) {
+    for (int64_t i = block; i < block * sizes[d]; ++i) cells[i] = cells[i - block] + strides[d];
+  }
+  return cells;
+}
+
+Ints cells_of(const TensorState& state) { return cells_of(state, state.sizes); }
+
+Ints cells_of(const TensorState& state, const Ints& sizes) {
+  const Ints own = memory_strides(state);
+  Ints strides(sizes.size());
+  for (size_t back = 1; back <= std::min(own.size(), sizes.size()); ++back) {
+    if (state.sizes[own.size() - back] != 1) strides[sizes.size() - back] = own[own.size() - back];
+  }
+  return cells_of(sizes, strides, state.packed ? 0 : state.offset);
+}
+
+Number decode(DType dtype, const std::byte* element) {
+  // clang-format off
+  switch (dtype) {
+    case DType::kBool: return load<uint8_t>(element) != 0;
+    case DType::kUInt8: return int64_t{load<uint8_t>(element)};
+    case DType::kInt8: return int64_t{load<int8_t>(element)};
+    case DType::kInt16: return int64_t{load<int16_t>(element)};
+    case DType::kInt32: return int64_t{load<int32_t>(element)};
+    case DType::kInt64: return load<int64_t>(element);
+    case DType::kFloat16: return from_float16(load<uint16_t>(element));
+    case DType::kBFloat16: return double{std::bit_cast<float>(uint32_t{load<uint16_t>(element)} << 16)};
+    case DType::kFloat32: return double{load<float>(element)};
+    case DType::kFloat64: return load<double>(element);
+    case DType::kComplex64: return std::complex<double>(load<std::complex<float>>(element));
+    case DType::kComplex128: break;
+  }
+  // clang-format on
+  return load<std::complex<double>>(element);
+}
+
+Number value_in(const TensorState& state, int64_t cell) {
+  Number value = decode(state.dtype, state.memory->data() + cell * element_size(state.dtype));
+  if (state.packed) return value;
+  if (auto* complex = std::get_if<std::complex<double>>(&value)) {
+    if (state.conj) *complex = std::conj(*complex);
+    if (state.neg) *complex = -*complex;
+  } else if (auto* real = std::get_if<double>(&value); real && state.neg) {
+    *real = -*real;
+  }
+  return value;
+}
+
+std::vector<Number> values_of(const TensorState& state) { return values_of(state, state.sizes); }
+
+std::vector<Number> values_of(const TensorState& state, const Ints& sizes) {
+  const Ints cells = cells_of(state, sizes);
+  std::vector<Number> values;
+  values.reserve(cells.size());
+  for (const int64_t cell : cells) values.push_back(value_in(state, cell));
+  return values;
+}
+
+bool broadcasts_to(const Ints& from, const Ints& to) {
+  return from.size() <= to.size() &&
+         std::equal(from.rbegin(), from.rend(), to.rbegin(),
+                    [](int64_t given, int64_t wanted) { return given == wanted || given == 1; });
+}
+
+std::complex<double> as_complex(const Number& number) {
+  return std::visit(
+      Overloaded{[](std::complex<double> value) { return value; },
+                 [](auto value) { return std::complex<double>(static_cast<double>(value)); }},
+      number);
+}
+
+bool identical(const Number& first, const Number& second) {
+  if (first.index() != second.index()) return false;
+  if (std::holds_alternative<int64_t>(first)) return first == second;
+  const std::complex<double> a = as_complex(first);
+  const std::complex<double> b = as_complex(second);
+  return identical(a.real(), b.real()) && identical(a.imag(), b.imag());
+}
+
+}  // namespace stridecheck

@@ -1,0 +1,70 @@
+#include "oracle/program/subject.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "oracle/program/elements.hpp"
+
+namespace stridecheck {
+namespace {
+
+/// Gives a tensor the oracle's bytes: the whole storage if it is laid out alike, or else each
+/// element. One that differs in dtype, shape or bits is left alone, as nothing more is asked of it.
+void patch(const TensorInfo& tensor, const TensorState& source) {
+  if (tensor.dtype != source.dtype || tensor.conj != source.conj || tensor.neg != source.neg ||
+      !std::ranges::equal(tensor.sizes, source.sizes)) {
+    return;
+  }
+  if (tensor.offset == source.offset && std::ranges::equal(tensor.strides, source.strides) &&
+      tensor.storage.size() == source.memory->size()) {
+    std::ranges::copy(*source.memory, tensor.storage.begin());
+  } else if (source.numel() <= kMostElementsRead &&
+             lies_within(tensor.sizes, tensor.strides, tensor.offset, tensor.dtype,
+                         std::ssize(tensor.storage))) {
+    const int64_t size = element_size(source.dtype);
+    const Ints from = cells_of(source);
+    const Ints to = cells_of(tensor.sizes, tensor.strides, tensor.offset);
+    for (size_t i = 0; i < from.size(); ++i) {
+      std::copy_n(&(*source.memory)[from[i] * size], size, &tensor.storage[to[i] * size]);
+    }
+  }
+}
+
+class BackendSubject final : public Subject {
+ public:
+  explicit BackendSubject(std::unique_ptr<Backend> backend)
+      : backend_(std::move(backend)), observer_(*backend_) {}
+
+  std::string name() const override { return backend_->name(); }
+
+  std::vector<Observation> replay(const Trace& trace, Progress& progress) override {
+    std::vector<Observation> observations(trace.program.size());
+    for (int32_t index = 0; index < std::ssize(trace.program); ++index) {
+      const Step& step = trace.program[index];
+      const Record& record = trace.records[index];
+      if (!record.expected.ran) continue;
+      progress.begin(Side::kSubject, index, step);
+      const Observation& observation = observations[index] = observer_.run(index, step);
+      if (!record.patch) continue;
+      for (const State& state : record.expected.tensors) {
+        if (is_output(step, index, state->ref) && observation.find(state->ref)) {
+          patch(backend_->inspect(state->ref), *state);
+        }
+      }
+    }
+    observer_.reset();
+    return observations;
+  }
+
+ private:
+  std::unique_ptr<Backend> backend_;
+  Observer observer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> make_subject(std::unique_ptr<Backend> backend) {
+  return std::make_unique<BackendSubject>(std::move(backend));
+}
+
+}  // namespace stridecheck

@@ -1,0 +1,104 @@
+#include "properties/findings/finding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "oracle/program/elements.hpp"
+#include "oracle/script/printer.hpp"
+
+namespace stridecheck {
+namespace {
+
+constexpr int64_t kMostPatchedElements = 1 << 14;
+
+/// FNV-1a, because ids are stored and std::hash may differ from one build to the next.
+uint64_t stable_hash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) hash = (hash ^ static_cast<uint8_t>(letter)) * 0x100000001b3;
+  return hash;
+}
+
+/// The line that gives a tensor's storage the oracle's contents.
+std::string patch_line(const Program& program, TensorState tensor) {
+  const int64_t cells = tensor.storage_bytes / element_size(tensor.dtype);
+  if (cells == 0 || cells > kMostPatchedElements) return "";
+  std::string target = variable_name(program, tensor.ref);
+  if (!tensor.contiguity.row_major || tensor.numel() != cells) {
+    target += fmt::format(".as_strided(({},), (1,), 0)", cells);
+    std::tie(tensor.sizes, tensor.strides, tensor.offset) = std::tuple(Ints{cells}, Ints{1}, 0);
+  }
+  return fmt::format("{}.copy_(torch.tensor({}, dtype=torch.{}))\n", target,
+                     python_lists({tensor.sizes, values_of(tensor)}), name_of(tensor.dtype));
+}
+
+/// Patches for the outputs whose values a plain run would not be sure to get.
+std::string patch_lines(const Trace& trace, int32_t index, const Observation& actual) {
+  const Step& step = trace.program[index];
+  const Record& record = trace.records[index];
+  const bool is_arbitrary =
+      record.undefined == Undefined::kValues || step.op->value_rule == "uninitialised";
+  std::string lines;
+  for (const State& state : record.expected.tensors) {
+    const TensorState* theirs = actual.find(state->ref);
+    if (!record.patch || !is_output(step, index, state->ref) || !theirs) continue;
+    if (is_arbitrary || (theirs->memory && !theirs->packed && *theirs->memory != *state->memory)) {
+      lines += patch_line(trace.program, *state);
+    }
+  }
+  return lines;
+}
+
+std::string script_of(const Trace& trace, const std::vector<Observation>& observations,
+                      const Divergence& divergence) {
+  std::string script = "import torch\n\n";
+  for (int32_t index = 0; index <= divergence.step; ++index) {
+    const Observation& expected = trace.records[index].expected;
+    const std::string line = print_step(trace.program, index);
+    const bool is_last = index == divergence.step;
+    if (!expected.ran && !is_last) continue;
+    if (expected.outcome.returned()) {
+      script += line + '\n';
+    } else {
+      script += fmt::format("try:\n    {}\nexcept {} as e:\n    print(e)\n", line,
+                            expected.outcome.error_type);
+    }
+    if (!is_last && divergence.facet == Facet::kValues && index < std::ssize(observations)) {
+      script += patch_lines(trace, index, observations[index]);
+    }
+  }
+  return script;
+}
+
+}  // namespace
+
+Finding identify(const Op& op, const Divergence& divergence) {
+  const uint64_t hash = stable_hash(fmt::format("{} {} {} {}", op.name, op.overload,
+                                                name_of(divergence.facet), divergence.signature));
+  return {.id = fmt::format("{:012x}", (hash ^ hash >> 48) & 0xffffffffffff),
+          .op = std::string(op.name),
+          .overload = std::string(op.overload),
+          .facet = divergence.facet,
+          .first_step = divergence.step,
+          .expected = divergence.expected,
+          .actual = divergence.actual};
+}
+
+Finding write_up(const Trace& trace, const std::vector<Observation>& observations,
+                 const Divergence& divergence) {
+  Finding finding = identify(*trace.program[divergence.step].op, divergence);
+  finding.program = script_of(trace, observations, divergence);
+  finding.steps = 1 + static_cast<int32_t>(std::count_if(
+                          trace.records.begin(), trace.records.begin() + divergence.step,
+                          [](const Record& record) { return record.expected.ran; }));
+  return finding;
+}
+
+void sort_findings(std::vector<Finding>& findings) {
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    return std::tie(finding.facet, finding.op, finding.id);
+  });
+}
+
+}  // namespace stridecheck

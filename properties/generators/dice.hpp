@@ -1,0 +1,78 @@
+#pragma once
+
+#include <rapidcheck/Random.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <numeric>
+#include <utility>
+
+#include "oracle/program/value.hpp"
+
+namespace stridecheck {
+
+/// Small random choices, all from one RapidCheck source.
+///
+/// C++ leaves the order of a call's arguments and of an operator's operands open, so draw at most
+/// once in an expression (or within braces): a seed must mean the same under every compiler.
+class Dice {
+ public:
+  explicit Dice(const rc::Random& random) : random_(random) {}
+
+  /// From 0 up to but not including `count`; 0 if that is empty.
+  int64_t below(int64_t count) {
+    if (count <= 1) return 0;
+    // A word serves for several small choices, as each costs a quarter of a cipher block.
+    if (count > kSmall) return static_cast<int64_t>(random_.next() % static_cast<uint64_t>(count));
+    if (spare_ == 0) {
+      word_ = random_.next();
+      spare_ = 4;
+    }
+    const auto chosen = static_cast<int64_t>((word_ & 0xffff) * static_cast<uint64_t>(count) >> 16);
+    word_ >>= 16;
+    --spare_;
+    return chosen;
+  }
+  /// Both ends included.
+  int64_t between(int64_t low, int64_t high) { return low + below(high - low + 1); }
+  bool one_in(int64_t count) { return below(count) == 0; }
+  bool percent(int64_t chance) { return below(100) < chance; }
+
+  template <class Items>
+  const auto& among(const Items& items) {
+    return std::data(items)[below(std::ssize(items))];
+  }
+  template <class T>
+  T among(std::initializer_list<T> items) {
+    return items.begin()[below(std::ssize(items))];
+  }
+
+  /// The position of one of `weights`, in proportion to it.
+  int64_t weighted(std::initializer_list<int> weights) {
+    int64_t left = below(std::reduce(weights.begin(), weights.end()));
+    const int* weight = weights.begin();
+    while (left >= *weight) left -= *weight++;
+    return weight - weights.begin();
+  }
+
+  template <class Items>
+  void shuffle(Items& items) {
+    for (int64_t i = std::ssize(items); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
+  }
+  Ints permutation(int64_t count) {
+    Ints order(count);
+    std::iota(order.begin(), order.end(), 0);
+    shuffle(order);
+    return order;
+  }
+
+ private:
+  static constexpr int64_t kSmall = 1024;
+
+  rc::Random random_;
+  uint64_t word_ = 0;
+  int spare_ = 0;
+};
+
+}  // namespace stridecheck

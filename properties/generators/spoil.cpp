@@ -1,0 +1,106 @@
+#include "properties/generators/spoil.hpp"
+
+#include "properties/generators/numbers.hpp"
+
+namespace stridecheck {
+namespace {
+
+/// Spoils a value of any type in place.
+class Spoiler {
+ public:
+  Spoiler(Workbench& bench, const Op& op) : dice_(bench.dice), draw_(bench, op) {}
+
+  void operator()(int64_t& value) {
+    const int64_t kind = dice_.weighted({4, 3, 2, 1, 2});
+    const int64_t shift = dice_.between(1, 6);
+    // Unsigned, since a value may be spoilt twice.
+    const auto moved = [&](int64_t by) {
+      return static_cast<int64_t>(static_cast<uint64_t>(value) + by);
+    };
+    if (kind == 0) value = moved(value < 0 ? -shift : shift);
+    if (kind == 1) value = dice_.one_in(2) ? -shift : ~moved(shift);
+    if (kind == 2) value = dice_.among({0, -1});
+    if (kind == 3) value = dice_.among({-100, 64, 100});
+    if (kind == 4) value = draw_extreme_int(dice_);
+  }
+
+  void operator()(Ints& items) {
+    const auto at = items.begin() + dice_.below(std::ssize(items));
+    const int64_t kind = items.empty() ? 0 : dice_.weighted({2, 2, 1, 1, 7});
+    if (kind == 0) items.insert(at, dice_.between(-1, 3));
+    if (kind == 1) items.erase(at);
+    if (kind == 2) *at = dice_.among(items);
+    if (kind == 3) items.assign(dice_.between(0, 2), -1);
+    if (kind == 4) (*this)(*at);
+  }
+
+  void operator()(Subscript& subscript) {
+    const auto at = subscript.begin() + dice_.below(std::ssize(subscript));
+    const int64_t kind = subscript.empty() ? 0 : dice_.weighted({3, 1, 8});
+    if (kind == 0)
+      subscript.insert(at, dice_.between(1, 4), dice_.one_in(2) ? Index(int64_t{0}) : Slice{});
+    if (kind == 1) subscript.insert(at, Ellipsis{});
+    if (kind == 2) std::visit(*this, *at);
+  }
+
+  void operator()(Slice& slice) {
+    std::optional<int64_t>& part =
+        *dice_.among({&slice.start, &slice.stop, &slice.step, &slice.step});
+    (*this)(part.emplace(part.value_or(1)));
+  }
+
+  void operator()(Refs& refs) {
+    if (refs.empty() || dice_.one_in(6)) return refs.clear();
+    (*this)(refs[dice_.below(std::ssize(refs))]);
+  }
+
+  void operator()(Number& number) {
+    const int64_t kind = dice_.weighted({3, 3, 2});
+    if (kind == 0) number = draw_extreme_int(dice_);
+    if (kind == 1) number = draw_extreme_float(dice_);
+    if (kind == 2) number = draw_number(dice_);
+  }
+
+  void operator()(Data& data) {
+    if (!data.items.empty()) (*this)(data.items[dice_.below(std::ssize(data.items))]);
+  }
+
+  void operator()(Ref& ref) { ref = draw_.pick(); }
+  void operator()(double& value) { value = draw_extreme_float(dice_); }
+  void operator()(std::string& text) { text = "bogus"; }
+  void operator()(DType& dtype) { dtype = draw_.bench.dtype(); }
+  void operator()(MemoryFormat& format) { format = static_cast<MemoryFormat>(dice_.below(4)); }
+  void operator()(bool& flag) { flag = !flag; }
+  void operator()(None& /*none*/) {}
+  void operator()(Ellipsis& /*ellipsis*/) {}
+
+ private:
+  Dice& dice_;
+  Draw draw_;
+};
+
+/// What to spoil where the argument is None.
+Value in_place_of_none(const Param& param) {
+  if (param.type == kTypeIndex<int64_t>) return int64_t{0};
+  if (param.type == kTypeIndex<Ints>) return Ints{0};
+  if (param.type == kTypeIndex<MemoryFormat>) return MemoryFormat::kContiguous;
+  return None{};
+}
+
+}  // namespace
+
+void spoil(Workbench& bench, Step& step) {
+  if (step.arguments.empty()) return;
+  size_t position = bench.dice.below(std::ssize(step.arguments));
+  // Most checks are of the other arguments, so an operand, a flag or a dtype gets a second draw.
+  const size_t type = step.op->params[position].type;
+  if (type == kTypeIndex<Ref> || type == kTypeIndex<bool> || type == kTypeIndex<DType>) {
+    position = bench.dice.below(std::ssize(step.arguments));
+  }
+  Value& argument = step.arguments[position];
+  if (std::holds_alternative<None>(argument))
+    argument = in_place_of_none(step.op->params[position]);
+  std::visit(Spoiler(bench, *step.op), argument);
+}
+
+}  // namespace stridecheck

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <numeric>
+
+#include "properties/rules/overflow.hpp"
+#include "properties/rules/rules.hpp"
+
+namespace stridecheck {
+namespace {
+
+using enum UndefinedRule::Asked;
+
+/// Most shapes whose product wraps are still refused, and rightly; this finds the rest.
+bool wrapped_shape_passes(const Call& call) {
+  const Ints& shape = *std::get_if<Ints>(&call.step.arguments.back());
+  if (!product_overflows(shape)) return false;
+  const int64_t count = call.size_along().value_or(call.self().numel());
+  uint64_t wrapped = 1;
+  for (const int64_t size : shape) wrapped *= size == -1 ? 1 : static_cast<uint64_t>(size);
+  const auto product = static_cast<int64_t>(wrapped);
+  const bool infers = std::ranges::count(shape, -1) > 0;
+  return product == count || (infers && (count == 0 || (product > 0 && count % product == 0)));
+}
+
+bool step_overflows(const TensorState& tensor, int64_t dim, int64_t step) {
+  return step > 0 && dim >= 0 && dim < tensor.rank() &&
+         (overflows(Wide{tensor.sizes[dim]} + step - 1) ||
+          overflows(Wide{tensor.strides[dim]} * step));
+}
+
+bool argument_step_overflows(const Call& call) {
+  const auto* named = call.step.find<int64_t>("dim");
+  const int64_t dim = named ? *named : *call.step.find<int64_t>("dimension");
+  return step_overflows(call.self(), dim < 0 ? dim + call.self().rank() : dim,
+                        *call.step.find<int64_t>("step"));
+}
+
+/// How many dims an index takes up.
+int64_t dims_under(const Index& index, const Call& call) {
+  const auto is_mask = [](const Data& data) {
+    return !data.items.empty() && std::ranges::all_of(data.items, [](const Number& item) {
+      return std::holds_alternative<bool>(item);
+    });
+  };
+  return std::visit(
+      Overloaded{
+          [](int64_t) -> int64_t { return 1; }, [](const Slice&) -> int64_t { return 1; },
+          [&](const Data& data) -> int64_t { return is_mask(data) ? std::ssize(data.sizes) : 1; },
+          [&](Ref ref) { return call[ref].dtype <= DType::kUInt8 ? call[ref].rank() : 1; },
+          [](const auto&) -> int64_t { return 0; }},
+      index);
+}
+
+/// Whether `holds(index, dim)` for an index other than `...`, and the dim of `self` that it meets.
+template <class Predicate>
+bool any_index(const Call& call, Predicate holds) {
+  const Subscript& subscript = *call.step.find<Subscript>("indices");
+  int64_t spare = call.self().rank();
+  for (const Index& index : subscript) spare -= dims_under(index, call);
+  int64_t dim = 0;
+  return spare >= 0 && std::ranges::any_of(subscript, [&](const Index& index) {
+           const bool is_ellipsis = std::holds_alternative<Ellipsis>(index);
+           const bool found = !is_ellipsis && holds(index, dim);
+           dim += is_ellipsis ? spare : dims_under(index, call);
+           return found;
+         });
+}
+
+bool slice_step_overflows(const Call& call) {
+  if (!call.step.find<Subscript>("indices")) return argument_step_overflows(call);
+  return any_index(call, [&](const Index& index, int64_t dim) {
+    const auto* slice = std::get_if<Slice>(&index);
+    return slice && step_overflows(call.self(), dim, slice->step.value_or(1));
+  });
+}
+
+bool ellipses_overrun(const Call& call) {
+  return any_index(call, [&](const Index& index, int64_t dim) {
+    return dim + dims_under(index, call) > call.self().rank();
+  });
+}
+
+bool piece_arithmetic_overflows(const Call& call) {
+  const std::optional<int64_t> size = call.size_along();
+  if (!size) return false;
+  if (const auto* lengths = std::get_if<Ints>(&call.step.arguments[1])) {
+    const Wide sum = std::accumulate(lengths->begin(), lengths->end(), Wide{0});
+    return overflows(sum) && static_cast<int64_t>(sum) == *size;
+  }
+  const int64_t divisor = std::get<int64_t>(call.step.arguments[1]);
+  // When the divisor is the longer, split() comes out right although the sum wraps.
+  return overflows(Wide{*size} + divisor - 1) && (call.step.op->name == "chunk" || divisor < *size);
+}
+
+bool makes_too_many_pieces(const Call& call) {
+  const std::string_view name = call.step.op->name;
+  const int64_t size = call.size_along().value_or(0);
+  const auto* given = std::get_if<int64_t>(&call.step.arguments[1]);
+  if (!given) return false;
+  int64_t pieces = *given;
+  if (name == "unbind") pieces = size;
+  if (name == "split") pieces = *given > 0 ? size / *given : 0;
+  if (name == "chunk" && size > 0) pieces = std::min(*given, size);
+  return pieces > call.budget.results;
+}
+
+bool expands_to_negative_size(const Call& call) {
+  const Ints& sizes = *call.step.find<Ints>("size");
+  const Ints& own = call.self().sizes;
+  const int64_t added = std::ssize(sizes) - std::ssize(own);
+  bool negative = false;
+  for (int64_t d = 0; d < std::ssize(sizes) && added >= 0; ++d) {
+    if (sizes[d] == -1 && !own.empty()) {
+      if (d < added) return false;
+    } else if (d >= added && own[d - added] != 1 && own[d - added] != sizes[d]) {
+      return false;
+    } else {
+      negative = negative || sizes[d] < 0;
+    }
+  }
+  return negative;
+}
+
+}  // namespace
+
+void add_view_rules(RuleBook& book) {
+  book.undefined.insert(
+      book.undefined.end(),
+      {{"shape-overflow",
+        "The product of the shape wraps to a count that passes for the right one.",
+        {"view", "reshape", "unflatten"},
+        Undefined::kCall,
+        kBefore,
+        [](const Call& call) {
+          return std::holds_alternative<Ints>(call.step.arguments.back()) &&
+                 wrapped_shape_passes(call);
+        }},
+       {"step-overflow",
+        "A huge step wraps the length or the stride.",
+        {"slice", "unfold", "getitem", "setitem"},
+        Undefined::kCall,
+        kBefore,
+        slice_step_overflows},
+       {"second-ellipsis",
+        "After a second `...`, LibTorch reads past the end of the sizes.",
+        {"getitem", "setitem"},
+        Undefined::kCall,
+        kBefore,
+        ellipses_overrun},
+       {"piece-overflow",
+        "The sum or the rounded-up length of the pieces wraps.",
+        {"split", "split_with_sizes", "chunk"},
+        Undefined::kCall,
+        kBefore,
+        piece_arithmetic_overflows},
+       {"too-many-pieces",
+        "LibTorch makes as many pieces as it is asked for, until memory runs out.",
+        {"split", "chunk", "tensor_split", "hsplit", "vsplit", "dsplit", "unbind"},
+        Undefined::kCall,
+        kBefore,
+        makes_too_many_pieces},
+       {"negative-expand",
+        "A negative size is not checked, and is reported as an overflow.",
+        {"expand", "broadcast_to"},
+        Undefined::kWording,
+        kAfter,
+        expands_to_negative_size}});
+}
+
+}  // namespace stridecheck

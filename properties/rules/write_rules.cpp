@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "oracle/program/elements.hpp"
+#include "properties/rules/rules.hpp"
+
+namespace stridecheck {
+namespace {
+
+using enum UndefinedRule::Asked;
+
+bool holds_value_outside(const TensorState& source, DType integer) {
+  if (is_integral(source.dtype) || !is_integral(integer) || integer == DType::kBool) return false;
+  const double span = std::ldexp(1.0, static_cast<int>(8 * element_size(integer)));
+  const double lowest = integer == DType::kUInt8 ? 0 : -span / 2;
+  return std::ranges::any_of(cells_of(source), [&](int64_t cell) {
+    const double whole = std::trunc(as_double(value_in(source, cell)));
+    return std::isnan(whole) || whole < lowest || whole >= lowest + span;
+  });
+}
+
+bool casts_out_of_range(const Call& call) {
+  if (!call.returned() || call.output()->numel() == 0) return false;
+  const TensorState* source = call.operand("src");
+  if (!source) source = call.operand("value");
+  return holds_value_outside(source ? *source : call.self(), call.output()->dtype);
+}
+
+/// The elements that a step writes, with the bytes of the storage that hold them.
+class Footprint {
+ public:
+  explicit Footprint(const TensorState& target)
+      : target_(target),
+        size_(element_size(target.dtype)),
+        writer_(target.storage_bytes / size_ + 1, kNobody) {
+    const Ints cells = cells_of(target);
+    for (int64_t position = 0; position < std::ssize(cells); ++position) {
+      overlaps_itself_ |= std::exchange(writer_[cells[position]], position) != kNobody;
+    }
+  }
+
+  bool overlaps_itself() const { return overlaps_itself_; }
+
+  /// Whether the step changed an element of `source`, as it was before, other than in writing the
+  /// very element that reads it. That exception needs the two to be `paired` element by element.
+  bool changed(const TensorState& source, bool paired) const {
+    paired = paired && broadcasts_to(source.sizes, target_.sizes);
+    const Ints cells = cells_of(source, paired ? target_.sizes : source.sizes);
+    const int64_t size = element_size(source.dtype);
+    for (int64_t position = 0; position < std::ssize(cells); ++position) {
+      for (int64_t at = cells[position] * size; at < (cells[position] + 1) * size; ++at) {
+        if ((*source.memory)[at] == (*target_.memory)[at]) continue;
+        if (!paired || size != size_ || writer_[at / size_] != position) return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  static constexpr int64_t kNobody = -1;
+
+  const TensorState& target_;
+  int64_t size_;
+  Ints writer_;
+  bool overlaps_itself_ = false;
+};
+
+/// Whether every element gets one value, which was read before the first write.
+bool is_fill(const Call& call) {
+  const std::string_view name = call.step.op->name;
+  const TensorState* value = call.operand("value");
+  return name == "fill_" || name == "zero_" ||
+         (name == "setitem" && (!value || value->rank() == 0));
+}
+
+bool has_undetected_overlap(const Call& call) {
+  if (call.step.op->effect != Effect::kWrite || !call.returned() || is_fill(call)) return false;
+  const TensorState& target = *call.output();
+  const bool is_whole = call.step.op->spelling != Spelling::kSubscript;
+  // The target is one of the operands; a second mention of it is a source.
+  bool met_target = false;
+  std::vector<const TensorState*> aliases;
+  for_each_operand(call.step, [&](Ref ref) {
+    if (ref == target.ref && !std::exchange(met_target, true)) return;
+    if (call[ref].storage_owner == target.storage_owner) aliases.push_back(&call[ref]);
+  });
+  if (aliases.empty() && target.contiguity.row_major) return false;
+  const Footprint footprint(target);
+  return footprint.overlaps_itself() || std::ranges::any_of(aliases, [&](const TensorState* alias) {
+           return footprint.changed(*alias, is_whole);
+         });
+}
+
+}  // namespace
+
+void add_write_rules(RuleBook& book) {
+  book.undefined.insert(
+      book.undefined.end(),
+      {{"cast-out-of-range",
+        "A float that the integer dtype cannot hold is cast as the processor happens to do it.",
+        {"to", "type_as", "copy_", "fill_", "setitem"},
+        Undefined::kValues,
+        kAfter,
+        casts_out_of_range},
+       {"undetected-overlap",
+        "A write overlaps itself or a source in a way that LibTorch does not detect, so the result "
+        "shows the order of its loop.",
+        {},
+        Undefined::kValues,
+        kAfter,
+        has_undetected_overlap}});
+}
+
+}  // namespace stridecheck
