@@ -144,6 +144,8 @@ class LibTorchBackend final : public Backend {
 
   TensorInfo inspect(Ref ref) const override {
     const at::Tensor& tensor = tensors_[ref];
+    // An int below -2^62 makes a tensor symbolic, after which it answers nothing.
+    if (tensor.unsafeGetTensorImpl()->has_symbolic_sizes_strides()) return {.offset = -1};
     const c10::Storage& storage = tensor.storage();
     return {
         .dtype = *from_torch(tensor.scalar_type()),

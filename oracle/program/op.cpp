@@ -33,7 +33,7 @@ struct OpList {
 }  // namespace
 
 Param table::ParamSpec::to_param() const {
-  Param param{name, role, type, accepts_none, keyword_only};
+  Param param{name, role, type, accepts_none, keyword_only, spread};
   if (!has_default) return param;
   if (accepts_none) {
     param.default_value = None{};

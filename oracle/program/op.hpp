@@ -65,6 +65,8 @@ struct Param {
   size_t type = 0;
   bool accepts_none = false;
   bool keyword_only = false;
+  /// Python takes the items as separate arguments: `torch.broadcast_tensors(a, b)`.
+  bool spread = false;
   std::optional<Value> default_value;
 };
 

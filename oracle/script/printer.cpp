@@ -76,7 +76,8 @@ std::string argument_list(const Step& step, size_t first, const ValueWriter& wri
     const bool is_default = step.arguments[i] == param.default_value;
     by_keyword = by_keyword || is_default || param.keyword_only;
     if (is_default) continue;
-    const std::string text = std::visit(write, step.arguments[i]);
+    std::string text = std::visit(write, step.arguments[i]);
+    if (param.spread) text = text.substr(1, text.size() - 2);
     written.push_back(by_keyword ? fmt::format("{}={}", param.name, text) : text);
   }
   return fmt::to_string(fmt::join(written, ", "));

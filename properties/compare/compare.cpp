@@ -218,11 +218,14 @@ std::vector<Divergence> compare(const Trace& trace, const std::vector<Observatio
     StepComparison comparison(trace, call, ignored);
     comparable = comparable && comparison.compare_outcomes(actual.outcome);
     actual_states.update(actual);
+    bool has_spread = !comparable && target_of(step);
     const auto compare_pair = [&](Ref ref, const TensorState* wanted) {
       const TensorState* found = actual_states.find(ref);
       if (disputed.contains(ref)) return;
       if (!comparable || !wanted || !found || !comparison.compare_tensors(*wanted, *found)) {
         disputed.insert(ref);
+        has_spread = has_spread || target_of(step) ||
+                     (trace.records[index].patch && found && found->storage_owner != ref);
       }
     };
     for (const State& state : expected.tensors) compare_pair(state->ref, state.get());
@@ -230,6 +233,8 @@ std::vector<Divergence> compare(const Trace& trace, const std::vector<Observatio
       if (!expected.find(state->ref)) compare_pair(state->ref, expected_states.find(state->ref));
     }
     if (comparison.gravest()) divergences.push_back(*std::move(comparison.gravest()));
+    // A disputed write or patch reaches aliases in ways that no observation shows.
+    if (has_spread) break;
     expected_states.update(expected);
   }
   return divergences;

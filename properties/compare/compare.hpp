@@ -33,7 +33,7 @@ std::string crash_signature(Side side, Outcome::Status status);
 /// "returned 2 tensors", "raised IndexError: ...", "crashed: ...".
 std::string describe(const Outcome& outcome);
 
-/// A message with its numbers, lists of numbers and dtypes replaced by `#`.
+/// The first line of a message, with its numbers, lists of numbers and dtypes replaced by `#`.
 std::string masked(std::string_view message);
 
 }  // namespace stridecheck

@@ -43,7 +43,7 @@ std::optional<Mismatch> compare_values(const TensorState& expected, const Tensor
     TensorState fewer_actual = actual;
     fewer_expected.sizes = fewer_actual.sizes = distinct_sizes(expected, actual);
     if (fewer_expected.numel() > kMostElementsRead) return std::nullopt;
-    return compare_values(fewer_expected, fewer_actual, nullptr);
+    return compare_values(fewer_expected, fewer_actual, call);
   }
 
   const Ints expected_cells = cells_of(expected);

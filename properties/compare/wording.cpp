@@ -42,6 +42,8 @@ void append_mask(std::string& text) {
 }  // namespace
 
 std::string masked(std::string_view message) {
+  // Further lines tend to be a dump of values or a backtrace.
+  message = message.substr(0, message.find('\n'));
   std::string text;
   text.reserve(message.size());
   for (size_t at = 0; at < message.size();) {

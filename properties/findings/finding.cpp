@@ -42,7 +42,9 @@ std::string patch_lines(const Trace& trace, int32_t index, const Observation& ac
   std::string lines;
   for (const State& state : record.expected.tensors) {
     const TensorState* theirs = actual.find(state->ref);
-    if (!record.patch || !is_output(step, index, state->ref) || !theirs) continue;
+    if (!record.patch || state->ref != target_of(step).value_or(Ref{index, state->ref.item}) ||
+        !theirs)
+      continue;
     if (is_arbitrary || (theirs->memory && !theirs->packed && *theirs->memory != *state->memory)) {
       lines += patch_line(trace.program, *state);
     }

@@ -15,6 +15,7 @@ namespace stridecheck {
 void add_common_roles(std::vector<Role>& roles);
 void add_factory_roles(std::vector<Role>& roles);
 void add_view_roles(std::vector<Role>& roles);
+void add_view_operand_roles(std::vector<Role>& roles);
 void add_subscript_roles(std::vector<Role>& roles);
 
 namespace {
@@ -25,6 +26,7 @@ const std::vector<Role>& all_roles() {
     add_common_roles(roles);
     add_factory_roles(roles);
     add_view_roles(roles);
+    add_view_operand_roles(roles);
     add_subscript_roles(roles);
     return roles;
   }();

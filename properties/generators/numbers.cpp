@@ -100,6 +100,30 @@ Ints draw_factors(Dice& dice, int64_t count, int64_t rank) {
   return sizes;
 }
 
+Ints draw_regrouped(Dice& dice, Ints sizes) {
+  if (dice.one_in(4)) {
+    const int64_t count = product_of(sizes);
+    return draw_factors(dice, count, std::max<int64_t>(draw_rank(dice) % 16, count == 1 ? 0 : 1));
+  }
+  for (int64_t edits = dice.weighted({1, 6, 4, 2}); edits > 0; --edits) {
+    const auto at = sizes.begin() + dice.below(std::ssize(sizes));
+    const int64_t edit = sizes.empty() ? 0 : dice.weighted({2, 4, 4});
+    if (edit == 0) {
+      sizes.insert(sizes.begin() + dice.between(0, std::ssize(sizes)), 1);
+    } else if (edit == 1) {
+      const Ints parts = draw_factors(dice, *at, 2);
+      *at = parts[1];
+      sizes.insert(at, parts[0]);
+    } else if (at + 1 != sizes.end()) {
+      at[1] = product_of({at[0], at[1]});
+      sizes.erase(at);
+    } else if (*at == 1) {
+      sizes.erase(at);
+    }
+  }
+  return sizes;
+}
+
 int64_t draw_dim(Dice& dice, int64_t rank) {
   rank = std::max<int64_t>(rank, 1);
   const int64_t dim = dice.below(rank);

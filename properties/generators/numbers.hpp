@@ -20,6 +20,10 @@ Ints draw_broadcastable(Dice& dice, const Ints& sizes);
 /// `rank` sizes whose product is `count`; at rank 0, none.
 Ints draw_factors(Dice& dice, int64_t count, int64_t rank);
 
+/// A shape of the same count: mostly a few merges, splits and size-1 dims away from `sizes`, where
+/// the strides decide whether it is a view.
+Ints draw_regrouped(Dice& dice, Ints sizes);
+
 /// A dim of a tensor of this rank, from either end. Rank 0 takes 0 and -1.
 int64_t draw_dim(Dice& dice, int64_t rank);
 

@@ -14,7 +14,7 @@ namespace {
 constexpr int64_t kFewestSteps = 4;
 constexpr int64_t kMostSteps = 28;
 /// Not every spoilt step raises, some valid-looking ones do, and inputs never do.
-constexpr int64_t kSpoiltPercent = 26;
+constexpr int64_t kSpoiltPercent = 38;
 
 }  // namespace
 

@@ -14,35 +14,50 @@ void maybe_leave_one_out(Dice& dice, Ints& sizes) {
   if (!sizes.empty() && dice.percent(30)) sizes[dice.below(std::ssize(sizes))] = -1;
 }
 
-/// Mostly a few merges, splits and size-1 dims away from `sizes`, where the strides decide.
-Ints regrouped(Dice& dice, Ints sizes) {
-  if (dice.one_in(4)) {
-    const int64_t count = product_of(sizes);
-    return draw_factors(dice, count, std::max<int64_t>(draw_rank(dice) % 16, count == 1 ? 0 : 1));
-  }
-  for (int64_t edits = dice.weighted({1, 6, 4, 2}); edits > 0; --edits) {
-    const auto at = sizes.begin() + dice.below(std::ssize(sizes));
-    const int64_t edit = sizes.empty() ? 0 : dice.weighted({2, 4, 4});
-    if (edit == 0) {
-      sizes.insert(sizes.begin() + dice.between(0, std::ssize(sizes)), 1);
-    } else if (edit == 1) {
-      const Ints parts = draw_factors(dice, *at, 2);
-      *at = parts[1];
-      sizes.insert(at, parts[0]);
-    } else if (at + 1 != sizes.end()) {
-      at[1] = product_of({at[0], at[1]});
-      sizes.erase(at);
-    } else if (*at == 1) {
-      sizes.erase(at);
-    }
-  }
+Value same_count(Draw& draw) {
+  Ints sizes = draw_regrouped(draw.dice, draw.self().sizes);
+  maybe_leave_one_out(draw.dice, sizes);
   return sizes;
 }
 
-Value same_count(Draw& draw) {
-  Ints sizes = regrouped(draw.dice, draw.self().sizes);
+Value factors(Draw& draw) {
+  const int64_t rank = draw.dice.between(1, 3);
+  Ints sizes = draw_factors(draw.dice, draw.size_along(), rank);
   maybe_leave_one_out(draw.dice, sizes);
   return sizes;
+}
+
+Value destinations(Draw& draw) {
+  const int64_t rank = std::max<int64_t>(draw.self().rank(), 1);
+  Ints dims = draw.dice.permutation(rank);
+  dims.resize(draw.argument<Ints>("source")->size());
+  for (int64_t& dim : dims) dim -= draw.dice.one_in(4) ? rank : 0;
+  return dims;
+}
+
+Value window(Draw& draw) {
+  const int64_t size = draw.size_along("dimension");
+  return draw.dice.between(draw.dice.one_in(10) ? 0 : std::min<int64_t>(size, 1),
+                           std::min<int64_t>(size, 20));
+}
+
+/// The size that a split cuts: along `dim`, or along the axis that hsplit and its kin imply.
+int64_t size_to_cut(Draw& draw) {
+  if (draw.op.find_param("dim")) return draw.size_along();
+  const Ints& sizes = draw.self().sizes;
+  return sizes[std::min(std::string_view("vhd").find(draw.op.name.front()), sizes.size() - 1)];
+}
+
+Value cuts(Draw& draw) {
+  Ints positions(draw.dice.between(0, 3));
+  for (int64_t& position : positions)
+    position = draw_bound(draw.dice, size_to_cut(draw), draw.dice.one_in(2));
+  return positions;
+}
+
+Value even_count(Draw& draw) {
+  const int64_t count = draw_factors(draw.dice, size_to_cut(draw), 2).front();
+  return count > 0 && count <= 16 ? count : 1;
 }
 
 Value permutation(Draw& draw) {
@@ -134,6 +149,13 @@ Value piece_sizes(Draw& draw) {
 void add_view_roles(std::vector<Role>& roles) {
   roles.insert(roles.end(),
                {{"same-count", same_count},
+                {"factors", factors},
+                {"destinations", destinations, kDims},
+                {"window", window},
+                {"cuts", cuts},
+                {"even-count", even_count},
+                {"small-offset", [](Draw& draw) -> Value { return draw.dice.between(-3, 3); }},
+                {"indexing", [](Draw& draw) -> Value { return draw.dice.one_in(2) ? "ij" : "xy"; }},
                 {"permutation", permutation, kDims},
                 {"later-dim", later_dim, kDims},
                 {"expanded-shape", expanded_shape},

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "properties/rules/overflow.hpp"
@@ -47,8 +48,12 @@ Tolerance range_tolerance(const Call& call, int32_t /*item*/) {
   const double start = std::abs(as_double(range.start));
   const double step = std::abs(as_double(range.step));
   const double epsilon = epsilon_of(call.output()->dtype);
+  // The step from the largest float16 to infinity is one more rounding.
+  const double top = call.output()->dtype == DType::kFloat16 ? 0x1p16 : HUGE_VAL;
   return [=](int64_t position, const Number& expected, const Number& actual) {
-    return within(expected, actual, 2 * epsilon * (start + step * static_cast<double>(position)));
+    const auto clamped = [&](const Number& term) { return std::clamp(as_double(term), -top, top); };
+    return epsilon > 0 && within(clamped(expected), clamped(actual),
+                                 2 * epsilon * (start + step * static_cast<double>(position)));
   };
 }
 

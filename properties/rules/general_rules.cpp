@@ -62,13 +62,8 @@ bool failed_but_wrote(const Call& call) {
   });
 }
 
-bool message_shows_internals(const Call& call) {
-  return !call.returned() &&
-         std::ranges::any_of(
-             std::array{"INTERNAL ASSERT FAILED", "SymInt", "Exception raised from"},
-             [&](const char* sign) {
-               return call.after->outcome.message.find(sign) != std::string::npos;
-             });
+bool says(const Call& call, std::string_view text) {
+  return call.after->outcome.message.find(text) != std::string::npos;
 }
 
 }  // namespace
@@ -126,7 +121,22 @@ void add_general_rules(RuleBook& book) {
         {},
         Undefined::kWording,
         kAfter,
-        message_shows_internals}});
+        [](const Call& call) {
+          return says(call, "INTERNAL ASSERT FAILED") || says(call, "Exception raised from");
+        }},
+       {"tensor-in-message",
+        "The message holds a whole tensor, in a format that only C++ prints.",
+        {},
+        Undefined::kWording,
+        kAfter,
+        [](const Call& call) { return says(call, "[ CPU"); }},
+       {"symbolic-int",
+        "An int below -2^62 in a list is taken for a symbolic size, and refused even where it is "
+        "valid.",
+        {},
+        Undefined::kCall,
+        kAfter,
+        [](const Call& call) { return says(call, "SymInt"); }}});
 }
 
 }  // namespace stridecheck

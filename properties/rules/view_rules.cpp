@@ -79,6 +79,23 @@ bool ellipses_overrun(const Call& call) {
   });
 }
 
+bool indexes_a_scalar(const Call& call) {
+  const Subscript& subscript = *call.step.find<Subscript>("indices");
+  const auto* index = subscript.size() == 1 ? std::get_if<int64_t>(&subscript.front()) : nullptr;
+  return call.self().rank() == 0 && index && *index != 0;
+}
+
+bool reach_overflows(const Call& call) {
+  const Ints& sizes = *call.step.find<Ints>("size");
+  const Ints& strides = *call.step.find<Ints>("stride");
+  const auto* offset = call.step.find<int64_t>("storage_offset");
+  Wide reach = Wide{offset ? *offset : call.self().offset} + 1;
+  for (size_t d = 0; d < std::min(sizes.size(), strides.size()) && !overflows(reach); ++d) {
+    reach += (Wide{sizes[d]} - 1) * strides[d];
+  }
+  return overflows(reach) || overflows(reach * element_size(call.self().dtype));
+}
+
 bool piece_arithmetic_overflows(const Call& call) {
   const std::optional<int64_t> size = call.size_along();
   if (!size) return false;
@@ -146,6 +163,35 @@ void add_view_rules(RuleBook& book) {
         Undefined::kCall,
         kBefore,
         ellipses_overrun},
+       {"scalar-index",
+        "For `x[i]` at rank 0 and `i` not 0, the message holds a size read past the end.",
+        {"getitem", "setitem"},
+        Undefined::kWording,
+        kAfter,
+        indexes_a_scalar},
+       {"reach-overflow",
+        "Unlike as_strided(), as_strided_() lets the position of the last element wrap.",
+        {"as_strided_"},
+        Undefined::kCall,
+        kBefore,
+        reach_overflows},
+       {"flipped-relayout",
+        "On a tensor with the conj or neg bit, these ops run on a copy and write it back, which "
+        "loses strides and overwrites other elements.",
+        {"squeeze_", "resize_as_"},
+        Undefined::kCall,
+        kBefore,
+        [](const Call& call) {
+          return call.step.arguments.size() > 1 && (call.self().conj || call.self().neg);
+        }},
+       {"set-other-dtype",
+        "Python refuses a source of another dtype, but LibTorch reinterprets its bytes.",
+        {"set_"},
+        Undefined::kCall,
+        kBefore,
+        [](const Call& call) {
+          return call.operand("source") && call.operand("source")->dtype != call.self().dtype;
+        }},
        {"piece-overflow",
         "The sum or the rounded-up length of the pieces wraps.",
         {"split", "split_with_sizes", "chunk"},

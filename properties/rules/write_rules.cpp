@@ -20,11 +20,21 @@ bool holds_value_outside(const TensorState& source, DType integer) {
   });
 }
 
-bool casts_out_of_range(const Call& call) {
-  if (!call.returned() || call.output()->numel() == 0) return false;
+const TensorState& source_of(const Call& call) {
   const TensorState* source = call.operand("src");
   if (!source) source = call.operand("value");
-  return holds_value_outside(source ? *source : call.self(), call.output()->dtype);
+  return source ? *source : call.self();
+}
+
+bool casts_out_of_range(const Call& call) {
+  if (!call.returned() || call.output()->numel() == 0) return false;
+  return holds_value_outside(source_of(call), call.output()->dtype);
+}
+
+bool half_copy_meets_neg_bit(const Call& call) {
+  const TensorState& source = source_of(call);
+  const auto [narrow, wide] = std::minmax(source.dtype, call.self().dtype);
+  return narrow == DType::kFloat16 && wide == DType::kFloat32 && (source.neg || call.self().neg);
 }
 
 /// The elements that a step writes, with the bytes of the storage that hold them.
@@ -103,6 +113,12 @@ void add_write_rules(RuleBook& book) {
         Undefined::kValues,
         kAfter,
         casts_out_of_range},
+       {"half-copy-drops-neg",
+        "A dense copy between float16 and float32 ignores the neg bit, and so has the wrong sign.",
+        {"copy_", "setitem"},
+        Undefined::kValues,
+        kAfter,
+        half_copy_meets_neg_bit},
        {"undetected-overlap",
         "A write overlaps itself or a source in a way that LibTorch does not detect, so the result "
         "shows the order of its loop.",

@@ -39,6 +39,7 @@ namespace detail {
 struct TensorImpl {
   std::atomic<uint32_t> references;
   Encoding encoding;
+  bool is_view;
   Storage storage;
   Layout layout;
 
@@ -57,13 +58,15 @@ class Tensor {
   /// No tensor: `defined()` is false, and any other use throws RuntimeError.
   Tensor() = default;
   /// Unchecked: `layout` must keep Layout's invariants on `storage`. See `from_blob`, `as_strided`.
-  Tensor(Storage storage, Layout&& layout, Encoding encoding);
+  Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view = false);
 
   bool defined() const { return impl_.get() != nullptr; }
   /// Whether both handles are to one tensor: Python's `is`.
   bool is_same(const Tensor& other) const { return identity() == other.identity(); }
   /// Whether both use one storage, whether or not they have an element in common.
   bool is_alias_of(const Tensor& other) const { return storage().is_alias_of(other.storage()); }
+  /// Whether a view op made it. As in PyTorch, `detach` and `view(dtype)` do not count.
+  bool is_view() const { return impl().is_view; }
   /// The same for all handles to one tensor, and for no other that is alive.
   const void* identity() const { return impl_.get(); }
 

@@ -15,9 +15,9 @@ void detail::TensorImpl::destroy(TensorImpl* tensor) noexcept {
 
 void detail::throw_undefined_tensor() { fail("cannot use an undefined tensor"); }
 
-Tensor::Tensor(Storage storage, Layout&& layout, Encoding encoding)
+Tensor::Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view)
     : impl_(new (allocate_small(sizeof(detail::TensorImpl)))
-                detail::TensorImpl{1, encoding, std::move(storage), std::move(layout)}) {}
+                detail::TensorImpl{1, encoding, is_view, std::move(storage), std::move(layout)}) {}
 
 int64_t Tensor::size(int64_t dim) const { return sizes()[existing_dim(dim, this->dim())]; }
 

@@ -55,6 +55,7 @@ int64_t dense_nbytes(IntArrayRef sizes, int64_t element_size, int64_t offset) {
 
 int64_t reached_nbytes(IntArrayRef sizes, IntArrayRef strides, int64_t element_size,
                        int64_t offset) {
+  if (sizes.empty()) return dense_nbytes(sizes, element_size, offset);
   Count reach = Count(offset).plus(Count(1));
   for (size_t d = 0; d < sizes.size(); ++d) {
     if (sizes[d] == 0) return 0;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <complex>
 
@@ -15,6 +16,21 @@ Tensor copy_of(const Tensor& source, ScalarType dtype, std::optional<MemoryForma
   Tensor copy = allocate(source.sizes(), copy_strides(source.geometry(), format), dtype);
   copy_values(copy, source);
   return copy;
+}
+
+/// A copy of the bytes under the same bits, so that a cast still comes before the flips.
+Tensor snapshot_of(const Tensor& source) {
+  const Tensor stored(source.storage(), Layout(source.geometry()), {source.scalar_type()});
+  const Tensor copy = stored.clone();
+  return {copy.storage(), Layout(copy.geometry()), source.encoding()};
+}
+
+/// PyTorch converts such a pair by a shortcut that looks for no overlap.
+bool is_dense_half_conversion(const Tensor& target, const Tensor& source) {
+  const auto [narrow, wide] = std::minmax({target.scalar_type(), source.scalar_type()});
+  return narrow == kHalf && wide == kFloat && target.sizes() == source.sizes() &&
+         (target.strides() == source.strides() ||
+          (target.is_contiguous() && source.is_contiguous()));
 }
 
 /// Turns a stored element into the value that it stands for, and equally the other way.
@@ -55,7 +71,8 @@ Tensor Tensor::to(TensorOptions options, bool /*non_blocking*/, bool copy,
       (format == MemoryFormat::Preserve || format == suggested_format(geometry()))) {
     return *this;
   }
-  return copy_of(*this, dtype, format);
+  // Negating does not commute with a cast to an unsigned or complex dtype.
+  return copy_of(dtype == scalar_type() ? *this : resolve_neg(), dtype, format);
 }
 
 Tensor Tensor::resolve_conj() const { return is_conj() ? clone() : *this; }
@@ -66,13 +83,15 @@ const Tensor& Tensor::copy_(const Tensor& src, bool /*non_blocking*/) const {
   if (is_alias_of(src) && encoding() == src.encoding() && geometry() == src.geometry())
     return *this;
   require_no_internal_overlap(*this);
-  require_no_partial_overlap(*this, src);
+  if (!is_dense_half_conversion(*this, src)) require_no_partial_overlap(*this, src);
   if (sizes() != src.sizes()) {
     const DimVector common = broadcast_sizes(sizes(), src.sizes());
     require(sizes().equals(common), "output with shape {} doesn't match the broadcast shape {}",
             sizes(), common);
   }
-  copy_values(*this, may_overlap(*this, src) ? src.clone() : src);
+  require<NotImplementedError>(scalar_type() != kBool || !src.is_neg() || numel() == 0,
+                               "\"neg_cpu\" not implemented for 'Bool'");
+  copy_values(*this, may_overlap(*this, src) ? snapshot_of(src) : src);
   return *this;
 }
 
@@ -87,6 +106,8 @@ const Tensor& Tensor::fill_(const Scalar& value) const {
   } else {
     value.store(scalar_type(), element.data());
   }
+  // PyTorch fills such a tensor through a copy, and so inherits the check of copy_().
+  if (is_conj() || is_neg()) require_no_internal_overlap(*this);
   if (count > 0) kernels::fill(sizes(), elements_of(*this), flipped(element, encoding()).data());
   return *this;
 }
@@ -95,7 +116,7 @@ const Tensor& Tensor::fill_(const Tensor& value) const {
   require(value.dim() == 0,
           "fill_ only supports 0-dimension value tensor but got tensor with {} dimensions.",
           value.dim());
-  return copy_(is_alias_of(value) ? value.clone() : value);
+  return copy_(is_alias_of(value) ? value.clone() : value.resolve_neg());
 }
 
 const Tensor& Tensor::zero_() const { return fill_(0); }

@@ -5,6 +5,7 @@
 
 #include "core/convert.hpp"
 #include "core/require.hpp"
+#include "layout/arithmetic.hpp"
 #include "layout/dense.hpp"
 #include "layout/extent.hpp"
 #include "ops/shared.hpp"
@@ -103,9 +104,14 @@ Tensor empty_strided(IntArrayRef size, IntArrayRef stride, TensorOptions options
           stride.size());
   const int64_t nbytes = reached_nbytes(size, stride, static_cast<int64_t>(elementSize(dtype)));
   checked_numel(size);
-  require(std::ranges::all_of(stride, [](int64_t step) { return step >= 0; }),
-          "empty_strided: Negative strides are not supported, got strides: {}", stride);
-  return {Storage(nbytes), {DimVector(size), DimVector(stride)}, {dtype}};
+  // A negative stride gets this far only where it addresses nothing, and becomes the row-major one.
+  Layout layout{DimVector(size), DimVector(stride)};
+  int64_t row_major = 1;
+  for (int64_t d = layout.rank() - 1; d >= 0; --d) {
+    if (stride[d] < 0) layout.strides[d] = row_major;
+    row_major = saturating_product(layout.strides[d], std::max<int64_t>(size[d], 1));
+  }
+  return {Storage(nbytes), std::move(layout), {dtype}};
 }
 
 }  // namespace strided

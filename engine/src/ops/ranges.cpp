@@ -2,7 +2,7 @@
 
 #include "core/convert.hpp"
 #include "core/require.hpp"
-#include "layout/arithmetic.hpp"
+
 #include "strided/ops/factories.hpp"
 
 namespace strided {
@@ -17,14 +17,13 @@ int64_t range_length(const Scalar& start, const Scalar& end, const Scalar& step,
   require(std::isfinite(from) && std::isfinite(to), "unsupported range: {:g} -> {:g}", from, to);
   require(by > 0 ? to >= from : to <= from,
           "upper bound and lower bound inconsistent with step sign");
+  double length = std::ceil((to - from) / by);
   if (exactly) {
-    using Wide = __int128_t;
-    const Wide stride = step.toLong();
-    const Wide length = (Wide{end.toLong()} - start.toLong() + stride - (by > 0 ? 1 : -1)) / stride;
-    require(length >= 0 && length <= kInt64Max, "invalid size, possible overflow?");
-    return static_cast<int64_t>(length);
+    const __int128_t stride = step.toLong();
+    const __int128_t span = __int128_t{end.toLong()} - start.toLong();
+    const __int128_t terms = (span + stride - (by > 0 ? 1 : -1)) / stride;
+    length = static_cast<double>(terms);
   }
-  const double length = std::ceil((to - from) / by);
   require(length >= 0 && length < 0x1p63, "invalid size, possible overflow?");
   return static_cast<int64_t>(length);
 }
@@ -34,12 +33,11 @@ Tensor range_of(const Scalar& start, const Scalar& end, const Scalar& step, bool
   using Real = std::conditional_t<kIsNarrowFloat<T>, float, double>;
   using Term = std::conditional_t<std::is_integral_v<T>, int64_t, Real>;
   const int64_t length = range_length(start, end, step, all_ints && std::is_same_v<T, int64_t>);
-  Tensor result = empty({length}, kScalarTypeOf<T>);
-  if (length == 0) return result;
   const auto first = start.to<Term>();
   const auto stride = step.to<Term>();
-  require(stride != 0 || !std::is_integral_v<T>, "arange: a step of {} is 0 in dtype {}",
-          step.toDouble(), python_name(kScalarTypeOf<T>));
+  Tensor result = empty({length}, kScalarTypeOf<T>);
+  require(stride != 0 || length == 0 || !std::is_integral_v<T>,
+          "arange: a step of {} is 0 in dtype {}", step.toDouble(), python_name(kScalarTypeOf<T>));
   // Unsigned, because narrow integers wrap, and the terms on the way to an int64 may too.
   using Sum = std::conditional_t<std::is_integral_v<T>, uint64_t, Real>;
   T* const out = result.data_ptr<T>();

@@ -10,7 +10,8 @@ namespace {
 Tensor complex_part(const Tensor& self, int64_t part, bool negated) {
   return {self.storage(),
           selected(as_pairs(self.geometry()), -1, part),
-          {.dtype = toRealValueType(self.scalar_type()), .neg = negated}};
+          {.dtype = toRealValueType(self.scalar_type()), .neg = negated},
+          /*is_view=*/true};
 }
 
 }  // namespace
@@ -27,7 +28,7 @@ Tensor Tensor::view(ScalarType dtype) const {
 
 Tensor Tensor::conj() const {
   if (!is_complex()) return *this;
-  return {storage(), Layout(geometry()), {scalar_type(), !is_conj(), is_neg()}};
+  return {storage(), Layout(geometry()), {scalar_type(), !is_conj(), is_neg()}, /*is_view=*/true};
 }
 
 Tensor real(const Tensor& self) {
@@ -47,7 +48,8 @@ Tensor view_as_real(const Tensor& self) {
   require(self.is_complex(), "view_as_real is only supported for complex tensors");
   return {self.storage(),
           as_pairs(self.geometry()),
-          {.dtype = toRealValueType(self.scalar_type()), .neg = self.is_neg()}};
+          {.dtype = toRealValueType(self.scalar_type()), .neg = self.is_neg()},
+          /*is_view=*/true};
 }
 
 Tensor view_as_complex(const Tensor& self) {
@@ -60,7 +62,8 @@ Tensor view_as_complex(const Tensor& self) {
   require<NotImplementedError>(part != kHalf, "view_as_complex: there is no complex32 dtype");
   return {self.storage(),
           std::move(layout),
-          {.dtype = part == kFloat ? kComplexFloat : kComplexDouble, .neg = self.is_neg()}};
+          {.dtype = part == kFloat ? kComplexFloat : kComplexDouble, .neg = self.is_neg()},
+          /*is_view=*/true};
 }
 
 }  // namespace strided

@@ -46,6 +46,16 @@ const Tensor& Tensor::as_strided_(IntArrayRef size, IntArrayRef stride,
   return relaid(*this, Layout(as_strided(size, stride, storage_offset).geometry()));
 }
 
+const Tensor& Tensor::detach_() const {
+  require(
+      !is_view(),
+      "Can't detach views in-place. Use detach() instead. If you are using DistributedDataParallel "
+      "(DDP) for training, and gradient_as_bucket_view is set as True, gradients are views of DDP "
+      "buckets, and hence detach_() cannot be called on these gradients. To fix this error, please "
+      "refer to the Optimizer.zero_grad() function in torch/optim/optimizer.py as the solution.");
+  return *this;
+}
+
 const Tensor& Tensor::resize_(IntArrayRef size, std::optional<MemoryFormat> memory_format) const {
   if (size == sizes() && !memory_format) return *this;
   require_non_negative_sizes(size);
@@ -70,14 +80,15 @@ const Tensor& Tensor::resize_as_(const Tensor& the_template,
 
 const Tensor& Tensor::set_(const Tensor& source) const {
   require(source.scalar_type() == scalar_type(),
-          "Could not set tensor of type {} to a tensor of type {}", source.scalar_type(),
-          scalar_type());
+          "Could not set tensor of type {} to a tensor of type {}",
+          python_name(source.scalar_type()), python_name(scalar_type()));
   unsafe_rebind(source.storage(), Layout(source.geometry()));
   return *this;
 }
 
 const Tensor& Tensor::set_() const {
-  unsafe_rebind(Storage(0), {{0}, {1}});
+  // As in resize_(), the strides stay if the size does.
+  unsafe_rebind(Storage(0), {{0}, {sizes() == IntArrayRef{0} ? strides()[0] : 1}});
   return *this;
 }
 

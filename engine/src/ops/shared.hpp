@@ -9,7 +9,7 @@
 namespace strided {
 
 inline Tensor view_of(const Tensor& base, Layout&& layout) {
-  return {base.storage(), std::move(layout), base.encoding()};
+  return {base.storage(), std::move(layout), base.encoding(), /*is_view=*/true};
 }
 
 /// An uninitialised tensor. `strides` are dense, from a rule in layout/dense.hpp.

@@ -4,6 +4,7 @@
 
 #include "core/require.hpp"
 #include "layout/broadcast.hpp"
+#include "layout/dense.hpp"
 #include "layout/dims.hpp"
 #include "layout/extent.hpp"
 #include "layout/regroup.hpp"
@@ -39,7 +40,9 @@ Tensor Tensor::reshape(IntArrayRef shape) const {
   if (std::optional<DimVector> strides = view_strides(geometry(), sizes)) {
     return view_of(*this, {std::move(sizes), *std::move(strides), storage_offset()});
   }
-  return clone(MemoryFormat::Contiguous).view(sizes);
+  Tensor copy = clone(MemoryFormat::Contiguous);
+  copy.unsafe_rebind(copy.storage(), {sizes, contiguous_strides(sizes)});
+  return copy;
 }
 
 Tensor Tensor::reshape_as(const Tensor& other) const { return reshape(other.sizes()); }
@@ -141,8 +144,11 @@ Tensor Tensor::as_strided(IntArrayRef size, IntArrayRef stride,
 
 Tensor Tensor::alias() const { return view_of(*this, Layout(geometry())); }
 
+Tensor Tensor::detach() const { return {storage(), Layout(geometry()), encoding()}; }
+
 Tensor Tensor::positive() const {
-  require(scalar_type() != kBool, "The `+` operator, on a bool tensor is not supported.");
+  require<NotImplementedError>(scalar_type() != kBool,
+                               "The `+` operator, on a bool tensor is not supported.");
   return *this;
 }
 

@@ -21,6 +21,9 @@ void copy_rows(Table& table) {
   table.add(CPP_METHOD(to), "to.dtype_layout", kCopyMethod, self(),
             element_type("dtype", "never").or_none().keyword(), kNonBlocking.keyword(),
             kForceCopy.keyword(), kFormatKeyword);
+  table.add(CPP_METHOD(type_as), "type_as", kCopyMethod, self(), operand("other", "tensor"));
+  table.add(CPP_METHOD(resolve_conj), "resolve_conj", kCopy, self("often-flipped"));
+  table.add(CPP_METHOD(resolve_neg), "resolve_neg", kCopy, self("often-flipped"));
   table.add(CPP_METHOD(item), "item", kCopyMethod.returning(Returns::kNumber), self("one-element"));
 
   table.add(CPP_METHOD(copy_), "copy_", kWrite, self("target"), operand("src", "source"),

@@ -34,6 +34,7 @@ struct ParamSpec {
   size_t type = 0;
   bool accepts_none = false;
   bool keyword_only = false;
+  bool spread = false;
   bool has_default = false;
   double default_number = 0;
   std::string_view default_text;
@@ -66,6 +67,12 @@ struct Typed {
     } else {
       changed.spec.default_number = static_cast<double>(value);
     }
+    return changed;
+  }
+
+  constexpr Typed spread() const {
+    Typed changed = *this;
+    changed.spec.spread = true;
     return changed;
   }
 

@@ -2,6 +2,7 @@
 
 #include "oracle/program/table/copies.hpp"
 #include "oracle/program/table/factories.hpp"
+#include "oracle/program/table/relayouts.hpp"
 #include "oracle/program/table/subscripts.hpp"
 #include "oracle/program/table/views.hpp"
 
@@ -12,6 +13,7 @@ template <class Table>
 void all_rows(Table& table) {
   factory_rows(table);
   view_rows(table);
+  relayout_rows(table);
   subscript_rows(table);
   copy_rows(table);
 }

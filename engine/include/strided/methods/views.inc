@@ -81,7 +81,7 @@ std::vector<Tensor> unbind(int64_t dim = 0) const;
 
 /// A new tensor with the same layout, which in-place layout ops on this one do not reach.
 Tensor alias() const;
-Tensor detach() const { return alias(); }
+Tensor detach() const;
 /// This tensor itself. Throws for bool.
 Tensor positive() const;
 /// The conjugate, by flipping the conj bit. A real tensor is returned itself.
@@ -98,8 +98,8 @@ const Tensor& squeeze_(IntArrayRef dim) const;
 const Tensor& unsqueeze_(int64_t dim) const;
 const Tensor& as_strided_(IntArrayRef size, IntArrayRef stride,
                           std::optional<int64_t> storage_offset = std::nullopt) const;
-/// Does nothing: there is no autograd to detach from.
-const Tensor& detach_() const { return *this; }
+/// There is no autograd to detach from, so this only throws, as PyTorch does, if `is_view()`.
+const Tensor& detach_() const;
 /// Becomes dense in `size`, growing the storage with uninitialised elements if it must. With the
 /// present size and no format, the strides stay.
 const Tensor& resize_(IntArrayRef size,
