@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace stridecheck {
@@ -67,11 +68,12 @@ struct ValueWriter {
   }
 };
 
-/// The arguments from `first` on. Defaults are left out, and what follows one goes by keyword.
-std::string argument_list(const Step& step, size_t first, const ValueWriter& write) {
+/// Each argument that a call spells out. Defaults are left out, and what follows one goes by
+/// keyword.
+std::vector<std::string> written_arguments(const Step& step, const ValueWriter& write) {
   std::vector<std::string> written;
   bool by_keyword = false;
-  for (size_t i = first; i < step.arguments.size(); ++i) {
+  for (size_t i = 0; i < step.arguments.size(); ++i) {
     const Param& param = step.op->params[i];
     const bool is_default = step.arguments[i] == param.default_value;
     by_keyword = by_keyword || is_default || param.keyword_only;
@@ -80,29 +82,30 @@ std::string argument_list(const Step& step, size_t first, const ValueWriter& wri
     if (param.spread) text = text.substr(1, text.size() - 2);
     written.push_back(by_keyword ? fmt::format("{}={}", param.name, text) : text);
   }
-  return fmt::to_string(fmt::join(written, ", "));
+  return written;
 }
 
-std::string call_text(const Step& step, const ValueWriter& write) {
-  const Op& op = *step.op;
-  const auto argument = [&](size_t i) { return std::visit(write, step.arguments[i]); };
+std::string call_text(const Op& op, std::span<const std::string> arguments) {
+  const auto function = [&](std::string_view module) {
+    return fmt::format("{}.{}({})", module, op.name, fmt::join(arguments, ", "));
+  };
   switch (op.spelling) {
     case Spelling::kMethod:
     case Spelling::kMethodOnly:
-      return fmt::format("{}.{}({})", argument(0), op.name, argument_list(step, 1, write));
+      return fmt::format("{}.{}({})", arguments[0], op.name, fmt::join(arguments.subspan(1), ", "));
     case Spelling::kFunction:
-      return fmt::format("torch.{}({})", op.name, argument_list(step, 0, write));
+      return function("torch");
     case Spelling::kFunctional:
-      return fmt::format("torch.nn.functional.{}({})", op.name, argument_list(step, 0, write));
+      return function("torch.nn.functional");
     case Spelling::kAten:
-      return fmt::format("torch.ops.aten.{}({})", op.name, argument_list(step, 0, write));
+      return function("torch.ops.aten");
     case Spelling::kProperty:
-      return fmt::format("{}.{}", argument(0), op.name);
+      return fmt::format("{}.{}", arguments[0], op.name);
     case Spelling::kSubscript:
       break;
   }
-  const std::string item = fmt::format("{}[{}]", argument(0), argument(1));
-  return op.effect == Effect::kWrite ? fmt::format("{} = {}", item, argument(2)) : item;
+  const std::string item = fmt::format("{}[{}]", arguments[0], arguments[1]);
+  return op.effect == Effect::kWrite ? fmt::format("{} = {}", item, arguments[2]) : item;
 }
 
 }  // namespace
@@ -137,9 +140,22 @@ std::string python_lists(const Data& data) {
   return text;
 }
 
+std::string print_signature(const Op& op) {
+  std::vector<std::string> params;
+  bool past_positional = false;
+  for (const Param& param : op.params) {
+    if (param.keyword_only && !std::exchange(past_positional, true)) params.emplace_back("*");
+    params.push_back(
+        fmt::format("{}{}", param.spread ? "*" : "", param.name == "self" ? "x" : param.name));
+    if (param.default_value)
+      params.back() += '=' + std::visit(ValueWriter{{}}, *param.default_value);
+  }
+  return call_text(op, params);
+}
+
 std::string print_step(const Program& program, int32_t index) {
   const Step& step = program[index];
-  const std::string call = call_text(step, ValueWriter{program});
+  const std::string call = call_text(*step.op, written_arguments(step, ValueWriter{program}));
   return step.op->returns == Returns::kNothing ? call : fmt::format("t{} = {}", index, call);
 }
 

@@ -19,6 +19,9 @@ std::string python_tuple(const Ints& items);
 /// Nested lists, or a bare number at rank 0.
 std::string python_lists(const Data& data);
 
+/// How an op is called: `x.narrow(dim, start, length)`.
+std::string print_signature(const Op& op);
+
 /// One line, without its newline: `t2 = t1.view((2, 3))`.
 std::string print_step(const Program& program, int32_t index);
 

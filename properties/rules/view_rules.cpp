@@ -91,7 +91,8 @@ bool reach_overflows(const Call& call) {
   const auto* offset = call.step.find<int64_t>("storage_offset");
   Wide reach = Wide{offset ? *offset : call.self().offset} + 1;
   for (size_t d = 0; d < std::min(sizes.size(), strides.size()) && !overflows(reach); ++d) {
-    reach += (Wide{sizes[d]} - 1) * strides[d];
+    // A negative size counts as a huge one, as it does in as_strided().
+    reach += Wide{sizes[d] < 0 ? kMaxInt : sizes[d] - 1} * strides[d];
   }
   return overflows(reach) || overflows(reach * element_size(call.self().dtype));
 }

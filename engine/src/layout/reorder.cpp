@@ -54,10 +54,9 @@ Layout moved_dims(const Layout& source, IntArrayRef from, IntArrayRef to) {
   DimVector moved(order.size());
   bool from_repeats = false;
   bool to_repeats = false;
+  for (const int64_t d : from) from_repeats |= moved[wrap_dim(d, rank)]++ > 0;
   for (size_t i = 0; i < from.size(); ++i) {
-    const int64_t d = wrap_dim(from[i], rank);
-    from_repeats |= moved[d]++ > 0;
-    to_repeats |= std::exchange(order[wrap_dim(to[i], rank)], d) != kFree;
+    to_repeats |= std::exchange(order[wrap_dim(to[i], rank)], wrap_dim(from[i], rank)) != kFree;
   }
   require(!from_repeats, "movedim: repeated dim in `source` ({})", from);
   require(!to_repeats, "movedim: repeated dim in `destination` ({})", to);

@@ -33,9 +33,10 @@ Tensor range_of(const Scalar& start, const Scalar& end, const Scalar& step, bool
   using Real = std::conditional_t<kIsNarrowFloat<T>, float, double>;
   using Term = std::conditional_t<std::is_integral_v<T>, int64_t, Real>;
   const int64_t length = range_length(start, end, step, all_ints && std::is_same_v<T, int64_t>);
+  Tensor result = empty({length}, kScalarTypeOf<T>);
   const auto first = start.to<Term>();
   const auto stride = step.to<Term>();
-  Tensor result = empty({length}, kScalarTypeOf<T>);
+
   require(stride != 0 || length == 0 || !std::is_integral_v<T>,
           "arange: a step of {} is 0 in dtype {}", step.toDouble(), python_name(kScalarTypeOf<T>));
   // Unsigned, because narrow integers wrap, and the terms on the way to an int64 may too.
