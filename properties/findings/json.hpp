@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -13,5 +14,9 @@ inline constexpr int kReportFormatVersion = 1;
 std::string to_json_text(const Report& report);
 std::string to_json_text(const Finding& finding);
 Finding finding_from_json(std::string_view text);
+
+/// Reads a report.json. Throws std::runtime_error, with the file's name and the cause, if it
+/// cannot be read, is damaged or has a newer format.
+Report load_report(const std::filesystem::path& path);
 
 }  // namespace stridecheck
