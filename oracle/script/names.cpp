@@ -50,9 +50,7 @@ void add_routes(const Op& op, Routes& routes) {
   const Spelling spelling = op.spelling;
   if (spelling == Spelling::kSubscript) return;
   const bool is_function = spelling == Spelling::kMethod || spelling == Spelling::kFunction;
-  if (is_function || (spelling == Spelling::kProperty && is_one_of(op.name, "real imag"))) {
-    add("torch.", op.name);
-  }
+  if (is_function) add("torch.", op.name);
   if (spelling == Spelling::kFunctional || (is_function && is_one_of(op.name, kAlsoFunctional))) {
     add(kFunctional, op.name);
   }
