@@ -37,6 +37,7 @@ struct Command {
 
 Command check_command();
 Command run_command();
+Command plan_command();
 Command replay_command();
 Command ops_command();
 
