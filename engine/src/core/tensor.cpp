@@ -15,9 +15,12 @@ void detail::TensorImpl::destroy(TensorImpl* tensor) noexcept {
 
 void detail::throw_undefined_tensor() { fail("cannot use an undefined tensor"); }
 
-Tensor::Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view)
-    : impl_(new (allocate_small(sizeof(detail::TensorImpl)))
-                detail::TensorImpl{1, encoding, is_view, std::move(storage), std::move(layout)}) {}
+Tensor::Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view) {
+  // Were the count a constant, GCC would clear the whole struct first, a third of a view's time.
+  uint32_t references = 1;
+  impl_ = detail::Counted(new (allocate_small(sizeof(detail::TensorImpl))) detail::TensorImpl{
+      references, encoding, is_view, std::move(storage), std::move(layout)});
+}
 
 int64_t Tensor::size(int64_t dim) const { return sizes()[existing_dim(dim, this->dim())]; }
 

@@ -1,13 +1,13 @@
 #include "kernels/copy.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "kernels/cast.hpp"
 #include "kernels/map.hpp"
 #include "kernels/move.hpp"
 #include "kernels/permute.hpp"
+#include "kernels/short_run.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
@@ -80,6 +80,11 @@ void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips
                  flip_run(runs[0], runs[1], target.dtype, flips, count);
                });
   }
+  if (const int64_t count = short_run_length(sizes, source.strides);
+      count > 0 && short_run_length(sizes, target.strides) > 0) {
+    std::memcpy(target.data, source.data, count * unit);
+    return;
+  }
   Plan plan(sizes, {target, source});
   if (!plan.target_may_share_cells()) return move_any_order(plan, unit);
   Plan(sizes, {target, source}, Order::RowMajor).run([&](const Block& block) {
@@ -88,21 +93,24 @@ void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips
 }
 
 void fill(IntArrayRef sizes, const Strided& target, const void* element) {
+  const auto unit = static_cast<int64_t>(elementSize(target.dtype));
+  // A block has no read-only operands, but this one is only read.
+  auto* value = static_cast<std::byte*>(const_cast<void*>(element));
+  if (const int64_t count = short_run_length(sizes, target.strides)) {
+    return move_rows({{target.data, value}, {count, {unit}}, {1, {}}}, unit);
+  }
   DimVector distinct(sizes);
   for (size_t d = 0; d < sizes.size(); ++d) {
     if (target.strides[d] == 0) distinct[d] = 1;
   }
-  const auto unit = static_cast<int64_t>(elementSize(target.dtype));
-  std::array<std::byte, sizeof(std::complex<double>)> value{};
-  std::memcpy(value.data(), element, unit);
-  const bool is_one_byte = std::count(value.begin(), value.begin() + unit, value[0]) == unit;
+  const bool is_one_byte = std::count(value, value + unit, value[0]) == unit;
   const auto write = [&](Block block) {
     if (is_one_byte && block.inner.steps[0] == unit && block.inner.size * unit >= kLongRun) {
       for (int64_t row = 0; row < block.outer.size; ++row) {
         std::memset(block.at(0, row), std::to_integer<int>(value[0]), block.inner.size * unit);
       }
     } else {
-      block.data[1] = value.data();
+      block.data[1] = value;
       move_rows(block, unit);
     }
   };

@@ -7,6 +7,7 @@
 
 #include "kernels/cast.hpp"
 #include "kernels/move.hpp"
+#include "kernels/short_run.hpp"
 
 namespace strided::kernels {
 namespace {
@@ -188,9 +189,23 @@ void choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
   plan.tile(columns, area / columns);
 }
 
+/// Runs the loop if every operand is a short run that it can use as it is.
+bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
+  Pointers runs{};
+  int64_t count = 0;
+  for (size_t k = 0; k < operands.size(); ++k) {
+    count = short_run_length(sizes, operands[k].elements.strides);
+    if (count == 0 || is_converted(operands[k])) return false;
+    runs[k] = operands[k].elements.data;
+  }
+  loop(runs, count);
+  return true;
+}
+
 }  // namespace
 
 void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+  if (try_short_runs(sizes, operands, loop)) return;
   std::array<Strided, kMostOperands> elements;
   for (size_t k = 0; k < operands.size(); ++k) elements[k] = operands[k].elements;
   const ArrayRef<Strided> all(elements.data(), operands.size());
