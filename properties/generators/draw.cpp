@@ -13,6 +13,7 @@ namespace stridecheck {
 
 // Each is defined in the file of its name.
 void add_common_roles(std::vector<Role>& roles);
+void add_elementwise_roles(std::vector<Role>& roles);
 void add_factory_roles(std::vector<Role>& roles);
 void add_view_roles(std::vector<Role>& roles);
 void add_view_operand_roles(std::vector<Role>& roles);
@@ -24,6 +25,7 @@ const std::vector<Role>& all_roles() {
   static const std::vector<Role> all = [] {
     std::vector<Role> roles;
     add_common_roles(roles);
+    add_elementwise_roles(roles);
     add_factory_roles(roles);
     add_view_roles(roles);
     add_view_operand_roles(roles);

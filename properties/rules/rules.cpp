@@ -9,6 +9,7 @@ namespace stridecheck {
 
 // Each is defined in the file of its name.
 void add_general_rules(RuleBook& book);
+void add_elementwise_rules(RuleBook& book);
 void add_factory_rules(RuleBook& book);
 void add_view_rules(RuleBook& book);
 void add_write_rules(RuleBook& book);
@@ -17,6 +18,7 @@ const RuleBook& rule_book() {
   static const RuleBook book = [] {
     RuleBook rules;
     add_general_rules(rules);
+    add_elementwise_rules(rules);
     add_factory_rules(rules);
     add_view_rules(rules);
     add_write_rules(rules);

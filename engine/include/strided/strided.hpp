@@ -3,6 +3,7 @@
 #include "strided/accessor.hpp"
 #include "strided/error.hpp"
 #include "strided/ops/borrow.hpp"
+#include "strided/ops/elementwise.hpp"
 #include "strided/ops/factories.hpp"
 #include "strided/ops/views.hpp"
 #include "strided/print.hpp"

@@ -12,12 +12,14 @@
 #include "strided/array_ref.hpp"
 #include "strided/detail/counted.hpp"
 #include "strided/layout.hpp"
+#include "strided/ops/elementwise_lists.hpp"
 #include "strided/scalar.hpp"
 #include "strided/storage.hpp"
 #include "strided/tensor_options.hpp"
 
 namespace strided {
 
+class Operand;
 class Tensor;
 using TensorList = ArrayRef<Tensor>;
 
@@ -114,6 +116,7 @@ class Tensor {
 
 #include "strided/methods/access.inc"
 #include "strided/methods/copies.inc"
+#include "strided/methods/elementwise.inc"
 #include "strided/methods/subscripts.inc"
 #include "strided/methods/views.inc"
 

@@ -9,9 +9,10 @@ ScalarType combine(ScalarType senior, ScalarType junior) {
   if (canCast(junior, senior)) return senior;
   if (!isFloatingType(senior)) return junior;
   // A float that meets a complex of a lower rank keeps its precision.
-  require<NotImplementedError>(senior != kHalf,
-                               "float16 with a complex number or 0-dim tensor gives complex32, "
-                               "which is not supported: convert to float32 first");
+  require<NotImplementedError>(senior >= kFloat,
+                               "{} with a complex number or 0-dim tensor gives a 32-bit complex "
+                               "dtype, which is not supported: convert to float32 first",
+                               python_name(senior));
   return promoteTypes(senior, kComplexFloat);
 }
 

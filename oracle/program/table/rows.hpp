@@ -1,6 +1,7 @@
 #pragma once
 
 #include "oracle/program/table/copies.hpp"
+#include "oracle/program/table/elementwise.hpp"
 #include "oracle/program/table/factories.hpp"
 #include "oracle/program/table/relayouts.hpp"
 #include "oracle/program/table/subscripts.hpp"
@@ -16,6 +17,7 @@ void all_rows(Table& table) {
   relayout_rows(table);
   subscript_rows(table);
   copy_rows(table);
+  elementwise_rows(table);
 }
 
 }  // namespace stridecheck::table

@@ -1,0 +1,250 @@
+#include "ops/elementwise/driver.hpp"
+
+#include <algorithm>
+#include <complex>
+#include <span>
+
+#include "core/convert.hpp"
+#include "core/require.hpp"
+#include "kernels/map.hpp"
+#include "layout/broadcast.hpp"
+#include "layout/dense.hpp"
+#include "layout/elementwise.hpp"
+#include "layout/extent.hpp"
+#include "ops/shared.hpp"
+#include "strided/promotion.hpp"
+
+namespace strided::elementwise {
+namespace {
+
+constexpr size_t kMostInputs = kernels::kMostOperands - 1;
+/// About how many times as long as moving its operands an elementary function takes.
+constexpr int64_t kElementaryWeight = 4;
+
+/// PyTorch works on a copy of such a tensor, with the bit resolved.
+bool is_flipped(const Tensor& tensor) { return tensor.is_conj() || tensor.is_neg(); }
+
+kernels::Flips flips_of(const Tensor& tensor) { return {tensor.is_conj(), tensor.is_neg()}; }
+
+ScalarType widened(ScalarType dtype) {
+  return dtype == kHalf || dtype == kBFloat16 ? kFloat : dtype;
+}
+
+/// Whether writing `output` element by element could change an element of `input` that is still to
+/// be read. `strides` broadcast the input.
+bool is_clobbered(const Tensor& input, IntArrayRef strides, const Tensor& output) {
+  if (!input.is_same(output)) {
+    if (!may_overlap(output, input)) return false;
+    if (input.data_ptr() != output.data_ptr() || input.element_size() != output.element_size()) {
+      return true;
+    }
+    for (size_t d = 0; d < strides.size(); ++d) {
+      if (output.sizes()[d] > 1 && strides[d] != output.strides()[d]) return true;
+    }
+  }
+  return !output.is_contiguous() &&
+         kernels::Plan(output.sizes(), {elements_of(output)}).target_may_share_cells();
+}
+
+/// As a cast of a tensor would, it lets the number overflow.
+void store_number(const Scalar& number, ScalarType via, ScalarType as, std::byte* element) {
+  const Scalar rounded = dispatch(via, [&]<class T>(std::type_identity<T>) {
+    return Scalar(number.visit([](auto value) { return convert<T>(value); }));
+  });
+  rounded.store(as, element);
+}
+
+/// Whether any integer's low bits, as many as `mask` has, are all 0.
+bool holds_zero(const Tensor& integers, uint64_t mask) {
+  bool found = false;
+  dispatch(integers.scalar_type(), [&]<class T>(std::type_identity<T>) {
+    if constexpr (std::is_integral_v<T>) {
+      kernels::Plan plan(integers.sizes(), {elements_of(integers)});
+      for (size_t a = plan.rank(); a-- > 0;) {
+        if (plan.axis(a).steps[0] == 0) plan.take_axis(a);
+      }
+      plan.run([&](const kernels::Block& block) {
+        bool any = false;
+        for (int64_t row = 0; row < block.outer.size; ++row) {
+          for (int64_t i = 0; i < block.inner.size; ++i) {
+            any |= (static_cast<uint64_t>(load_element<T>(block.at(0, row, i))) & mask) == 0;
+          }
+        }
+        found |= any;
+      });
+    }
+  });
+  return found;
+}
+
+}  // namespace
+
+ScalarType common_dtype(std::initializer_list<const Operand*> inputs) {
+  ResultType result;
+  for (const Operand* input : inputs) {
+    input->tensor() ? result.add(*input->tensor()) : result.add(input->number());
+  }
+  return result.get();
+}
+
+Call::Call(const Destination& to, std::initializer_list<const Operand*> inputs, ScalarType common,
+           Prepares prepares)
+    : to_(to), common_(common), prepares_(prepares) {
+  const bool converts_early = prepares == Prepares::kInputs || prepares == Prepares::kBranches;
+  for (const Operand* operand : inputs) {
+    const ScalarType via = prepares == Prepares::kBranches && input_count_ == 0 ? kBool : common;
+    const Tensor* tensor = operand->tensor();
+    const bool converted = tensor && tensor->scalar_type() != via;
+    const bool flipped = tensor && is_flipped(*tensor);
+    inputs_[input_count_++] = {operand, via, flipped || converted,
+                               flipped || (converted && converts_early)};
+  }
+  if (to.out) require_no_overlap();
+  bool output_is_input = to.in_place;
+  for (const Input& input : std::span(inputs_).first(input_count_)) {
+    const Tensor* tensor = input.operand->tensor();
+    if (!tensor) continue;
+    if (sizes_.empty()) {
+      sizes_ = tensor->geometry().sizes;
+    } else if (tensor->sizes() != sizes_) {
+      sizes_ = broadcast_sizes(sizes_, tensor->sizes());
+    }
+    output_is_input |= to.out && tensor->is_same(*to.out) && !input.is_copied_early;
+  }
+  if (output_is_input) {
+    require(to.out->sizes() == sizes_, "output with shape {} doesn't match the broadcast shape {}",
+            to.out->sizes(), sizes_);
+  }
+}
+
+void Call::require_no_overlap() const {
+  const Tensor& out = *to_.out;
+  const auto inputs = std::span(inputs_).first(input_count_);
+  const bool is_replaced =
+      is_flipped(out) ||
+      (prepares_ == Prepares::kOutput && out.sizes() != inputs.back().operand->tensor()->sizes());
+  if (is_replaced) return;
+  require_no_internal_overlap(out);
+  for (const Input& input : inputs) {
+    const Tensor* tensor = input.operand->tensor();
+    if (tensor && !tensor->is_same(out) && !input.is_copied_early) {
+      require_no_partial_overlap(out, *tensor);
+    }
+  }
+}
+
+void Call::require_castable() const {
+  if (!to_.out) return;
+  require(canCast(common_, to_.out->scalar_type()),
+          "result type {} can't be cast to the desired output type {}", common_,
+          to_.out->scalar_type());
+}
+
+void Call::require_same_dtype() const {
+  if (!to_.out) return;
+  require(to_.out->scalar_type() == common_, "Found dtype {} but expected {}",
+          to_.out->scalar_type(), common_);
+}
+
+void Call::require_nonzero(size_t input) const {
+  if (!isIntegralType(common_, false) || std::ranges::count(sizes_, 0) > 0) return;
+  const Operand& divisor = *inputs_[input].operand;
+  const uint64_t mask = ~uint64_t{0} >> (64 - 8 * elementSize(common_));
+  require(divisor.tensor() ? !holds_zero(*divisor.tensor(), mask)
+                           : (static_cast<uint64_t>(divisor.number().toLong()) & mask) != 0,
+          "ZeroDivisionError");
+}
+
+bool Call::is_uniform(size_t input) const {
+  const Tensor* tensor = inputs_[input].operand->tensor();
+  if (!tensor || tensor->numel() == 1) return true;
+  if (inputs_[input].is_copied) return false;
+  for (int64_t d = 0; d < tensor->dim(); ++d) {
+    if (tensor->sizes()[d] != 1 && tensor->strides()[d] != 0) return false;
+  }
+  return true;
+}
+
+void Call::add_parameter(const Operand& number, ScalarType via) {
+  inputs_[input_count_ + parameter_count_++] = {&number, via, false, false};
+}
+
+DimVector Call::result_strides() const {
+  if (prepares_ == Prepares::kOutput || (to_.out && is_flipped(*to_.out)))
+    return contiguous_strides(sizes_);
+  static const Layout kNumber;
+  std::array<const Layout*, kMostInputs> layouts{};
+  std::array<std::optional<Layout>, kMostInputs> copies;
+  for (size_t k = 0; k < input_count_; ++k) {
+    const Tensor* tensor = inputs_[k].operand->tensor();
+    layouts[k] = tensor ? &tensor->geometry() : &kNumber;
+    if (inputs_[k].is_copied && !tensor->is_non_overlapping_and_dense()) {
+      layouts[k] = &copies[k].emplace(layouts[k]->sizes, copy_strides(*layouts[k], std::nullopt));
+    }
+  }
+  return elementwise_strides(sizes_, {layouts.data(), input_count_});
+}
+
+Tensor Call::run(Kernel kernel, ScalarType result) { return run(kernel, result, widened(common_)); }
+
+Tensor Call::run(Kernel kernel, ScalarType result, ScalarType computes_in) {
+  const kernels::MathLoop loop = kernels::math_loop(kernel.math, computes_in);
+  require<NotImplementedError>(loop != nullptr, "\"{}\" not implemented for '{}'", kernel.name,
+                               common_);
+  const int64_t weight = is_elementary(kernel.math) ? kElementaryWeight : 1;
+  if (!to_.out) {
+    Tensor output = allocate(sizes_, result_strides(), result);
+    compute(output, loop, result, computes_in, weight);
+    return output;
+  }
+  const Tensor& out = *to_.out;
+  if (out.sizes() == sizes_) {
+    if (is_flipped(out)) require_no_internal_overlap(out);
+    compute(out, loop, result, computes_in, weight);
+    return {};
+  }
+  // `out` may be an input too, so it takes its new layout only after the inputs have been read.
+  Layout layout{sizes_, result_strides(), out.storage_offset()};
+  if (checked_numel(sizes_) > 0) {
+    out.storage().reserve(dense_nbytes(sizes_, out.element_size(), layout.offset));
+  }
+  compute(view_of(out, Layout(layout)), loop, result, computes_in, weight);
+  out.unsafe_rebind(out.storage(), std::move(layout));
+  return {};
+}
+
+void Call::compute(const Tensor& output, kernels::MathLoop loop, ScalarType result,
+                   ScalarType computes_in, int64_t weight) const {
+  if (output.numel() == 0) return;
+  struct Held {
+    DimVector strides;
+    Tensor copy;
+    alignas(16) std::array<std::byte, sizeof(std::complex<double>)> number;
+  };
+  std::array<Held, kMostInputs> held;
+  std::array<kernels::Mapped, kernels::kMostOperands> operands;
+  operands[0] = {elements_of(output), result == common_ ? computes_in : result, result,
+                 flips_of(output)};
+  const size_t count = input_count_ + parameter_count_;
+  for (size_t k = 0; k < count; ++k) {
+    const Input& input = inputs_[k];
+    const ScalarType as = prepares_ == Prepares::kBranches ? input.via : computes_in;
+    const Tensor* tensor = input.operand->tensor();
+    if (!tensor) {
+      store_number(input.operand->number(), input.via, as, held[k].number.data());
+      held[k].strides.resize(sizes_.size());
+      operands[k + 1] = {{held[k].number.data(), held[k].strides, as}, as, as};
+      continue;
+    }
+    const auto strides = [&]() -> IntArrayRef {
+      if (tensor->sizes() == sizes_) return tensor->strides();
+      return held[k].strides = broadcast_strides(tensor->geometry(), sizes_);
+    };
+    if (to_.out && is_clobbered(*tensor, strides(), output))
+      tensor = &(held[k].copy = tensor->clone());
+    operands[k + 1] = {elements_of(*tensor, strides()), as, input.via, flips_of(*tensor)};
+  }
+  kernels::map(sizes_, {operands.data(), count + 1}, loop, weight);
+}
+
+}  // namespace strided::elementwise
