@@ -67,7 +67,7 @@ def test_torch_reads_what_is_written(engine, tmp_path, mmap):
 
 
 def test_each_storage_is_written_once_aligned_and_checksummed(engine, tmp_path):
-    bases = [torch.randn(size) for size in (100_003, 7, 300_001, 200_000)]
+    bases = [torch.randn(size) for size in (100_003, 7, 300_001, 900_000, 5)]
     torch.save([view for base in bases for view in (base[1:], base[::2])], tmp_path / "x.pt")
     engine.convert(tmp_path / "x.pt", tmp_path / "y.pt")
     with zipfile.ZipFile(tmp_path / "y.pt") as archive:
