@@ -52,7 +52,10 @@ Source make_source(std::string file_name, std::string_view bytes) {
   while (!bytes.empty()) {
     const CodePoint next = first_code_point(bytes);
     if (next.value == 0) {
-      throw ScriptError(file_name, location, "this is not UTF-8 text; save the file as UTF-8");
+      throw ScriptError(
+          file_name, location,
+          fmt::format("{}; save the file as UTF-8 text",
+                      next.length == 0 ? "these bytes are not UTF-8" : "there is a NUL byte"));
     }
     if (next.value == '\r' || next.value == '\n') {
       text += '\n';

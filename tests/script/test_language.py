@@ -52,6 +52,26 @@ def test_tensors(run, backend):
     assert_runs_as_python(run, snippets_in("tensors.txt"), "--on", backend)
 
 
+@pytest.mark.parametrize("backend", ["engine", "libtorch"])
+def test_operators_on_tensors(run, backend):
+    pairs = [("x", "2"), ("2", "x + 1"), ("2.5", "x + 1"), ("5", "y"), ("x", "y"), ("x", "x + 1")]
+    arithmetic = "+ - * / // % ** & | ^ << >>".split()
+    snippets = [
+        f"print(({left}) {symbol} ({right}))"
+        for symbol in [*arithmetic, "==", "!=", "<", "<=", ">", ">="]
+        for left, right in pairs
+    ]
+    for symbol in arithmetic:
+        snippets += [
+            f"z = x; z {symbol}= 2; print(x, z is x)",
+            f"x[1, ::2] {symbol}= x[0, 1:]; print(x)",
+            f"z = 3; z {symbol}= x + 1; print(z)",
+        ]
+    # The last digit shows that this multiplies by a reciprocal.
+    snippets += ["print((5 / y).tolist())", "print(-x, ~x, abs(y), 0 < x[0, 1] < 2, [x] == [x])"]
+    assert_runs_as_python(run, snippets, "--on", backend)
+
+
 def test_bad_arguments_raise_the_same_class(run):
     assert_runs_as_python(run, snippets_in("bad_arguments.txt"), shown="type(e).__name__")
 
