@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "oracle/program/elements.hpp"
@@ -60,6 +61,34 @@ Edit replace(Ref result, Step simpler) {
   };
 }
 
+/// Puts `input`, and `view` of it, in place of the step that gave `result`.
+Edit replace_by_view(Ref result, Step input, Step view) {
+  view.arguments.insert(view.arguments.begin(), Ref{result.step});
+  return [result, input = std::move(input), view = std::move(view)](Program& program) {
+    for (Step& step : program) {
+      for_each_operand(step, [&](Ref& ref) { ref.step += ref.step >= result.step; });
+    }
+    program.insert(program.begin() + result.step, input);
+    replace({result.step + 1, result.item}, view)(program);
+  };
+}
+
+/// The least tensors that are transposed, gapped and expanded. Most faults that need a layout need
+/// no more than one of these, however the program came by it.
+void add_plain_layouts(const Original& original, const TensorState& tensor, Edits& edits) {
+  const std::array<std::pair<Ints, Step>, 3> layouts{
+      {{{2, 2}, {&op_for("t")}},
+       {{3}, {&op_for("getitem"), {Subscript{Slice{.step = 2}}}}},
+       {{}, {&op_for("expand"), {Ints{2}}}}}};
+  for (const auto& [sizes, view] : layouts) {
+    Step input{&op_for("tensor"), {counting_data(sizes), tensor.dtype}};
+    if (!original.vocabulary.has(*view.op) || !original.vocabulary.has(*input.op)) continue;
+    edits.push_back(replace_by_view(tensor.ref, input, view));
+    if (!original.vocabulary.has(op_for("zeros"))) continue;
+    edits.push_back(replace_by_view(tensor.ref, {&op_for("zeros"), {sizes, tensor.dtype}}, view));
+  }
+}
+
 void add_replacements(const Original& original, const TensorState& tensor, Edits& edits) {
   const auto offer = [&](std::string_view overload, std::vector<Value> arguments) {
     const Op& op = op_for(overload);
@@ -71,6 +100,7 @@ void add_replacements(const Original& original, const TensorState& tensor, Edits
     offer("tensor", {counting_data(tensor.sizes), tensor.dtype});
     offer("tensor", {Data{tensor.sizes, values_of(tensor)}, tensor.dtype});
   }
+  if (!tensor.contiguity.row_major) add_plain_layouts(original, tensor, edits);
   const TensorState* base = original.results.find(tensor.storage_owner);
   if (original.program.size() > kShortEnough && base && base->ref.step < tensor.ref.step) {
     offer("as_strided", {base->ref, tensor.sizes, tensor.strides, tensor.offset});

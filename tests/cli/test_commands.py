@@ -1,0 +1,168 @@
+"""The program as people run it."""
+
+import json
+import os
+import pty
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+PROGRAM = os.environ["STRIDECHECK"]
+ROOT = Path(__file__).parents[2]
+UNDEFINED = sorted((ROOT / "tests/corpus/undefined").glob("*.py"))
+
+
+def stridecheck(*arguments, cwd):
+    command = [PROGRAM, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, check=False)
+
+
+def report_in(folder):
+    return json.loads((folder / "stridecheck-report/report.json").read_text())
+
+
+def test_check_prints_its_seed_and_writes_a_report_that_repeats(tmp_path):
+    done = stridecheck("check", "--time", 0.5, cwd=tmp_path)
+    first = report_in(tmp_path)
+    assert done.stderr == ""
+    assert f"seed {first['seed']}" in done.stdout
+    assert first["format_version"] == 1
+    assert first["programs"] > 0
+
+    stridecheck(*shlex.split(first["command"])[1:], "--jobs", 3, cwd=tmp_path)
+    again = report_in(tmp_path)
+    for field in ("seed", "programs", "steps", "undefined_steps", "ops", "coverage"):
+        assert again[field] == first[field]
+
+
+def test_every_op_succeeds_and_every_op_that_can_fail_does(tmp_path):
+    done = stridecheck("check", "--seed", 2, "--programs", 40000, cwd=tmp_path)
+    report = report_in(tmp_path)
+    assert (done.returncode, report["divergences"]) == (0, [])
+    assert report["undefined_steps"] < 0.02 * report["steps"]
+    assert [op for op, count in report["ops"].items() if count["ok"] == 0] == []
+    never_failed = {op for op, count in report["ops"].items() if count["error"] == 0}
+    assert never_failed <= set((Path(__file__).parent / "infallible_ops.txt").read_text().split())
+
+
+def test_ops_limits_what_is_tested(tmp_path):
+    stridecheck("check", "--ops", "narrow, copy_", "--programs", 300, cwd=tmp_path)
+    ops = report_in(tmp_path)["ops"]
+    assert ops["narrow"]["ok"] > 0 and ops["copy_"]["ok"] > 0 and ops["tensor"]["ok"] > 0
+    assert "permute" not in ops
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ([], "check, "),
+        (["chek"], "check, "),
+        (["check", "--sed", "1"], "--seed, --programs"),
+        (["check", "--seed", "-1"], "--seed: '-1' is not a whole number"),
+        (["check", "--programs", "0"], "from 1 to"),
+        (["check", "--time", "nan"], "'nan' is not a number"),
+        (["check", "--time", "1", "--programs", "1"], "not both"),
+        (["check", "--jobs", "many"], "--jobs"),
+        (["check", "--ops", "veiw"], "Families: factory, view"),
+        (["check", "--ignore", "stride"], "Facets: values, sharing"),
+        (["check", "--out", "/dev/null/report"], "/dev/null/report"),
+        (["replay"], "FILE"),
+        (["replay", "missing.py"], "missing.py"),
+    ],
+)
+def test_bad_usage_names_the_cause_and_the_choices(tmp_path, arguments, said):
+    done = stridecheck(*arguments, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert said in done.stderr
+
+
+def test_a_terminal_shows_progress_and_ctrl_c_still_writes_the_report(tmp_path):
+    ours, theirs = pty.openpty()
+    command = [PROGRAM, "check", "--time", "600"]
+    run = subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=theirs, cwd=tmp_path, start_new_session=True
+    )
+    os.close(theirs)
+    shown = b""
+    while not re.search(rb"[1-9][\d,]* programs", shown):
+        shown += os.read(ours, 1024)
+    os.killpg(run.pid, signal.SIGINT)
+    assert b"interrupted" in run.communicate(timeout=60)[0].lower()
+    report = report_in(tmp_path)
+    assert report["interrupted"] and report["programs"] > 0
+    with pytest.raises(ProcessLookupError):
+        for _ in range(100):
+            os.killpg(run.pid, 0)
+            time.sleep(0.05)
+
+
+def test_replay_passes_the_basic_scripts(tmp_path):
+    scripts = sorted((ROOT / "tests/corpus/basics").glob("*.py"))
+    done = stridecheck("replay", *scripts, cwd=tmp_path)
+    report = report_in(tmp_path)
+    assert (done.returncode, report["programs"], report["notes"]) == (0, len(scripts), [])
+    assert report["ops"]["view"]["error"] > 0
+
+
+def test_replay_refuses_a_bad_script_with_its_place(tmp_path):
+    (tmp_path / "bad.py").write_text("import torch\nx = torch.zeros(2).veiw(2)\n")
+    done = stridecheck("replay", "bad.py", cwd=tmp_path)
+    assert done.returncode == 2
+    assert re.search(r"bad\.py:2:\d+: .*veiw", done.stderr)
+
+
+def test_replay_says_where_it_stopped_comparing(tmp_path):
+    (tmp_path / "stops.py").write_text("import torch\ntorch.arange(4)[:: 2**63 - 1].t()\n")
+    assert (
+        "stops.py: compared only up to call 2"
+        in stridecheck("replay", "stops.py", cwd=tmp_path).stdout
+    )
+
+
+def test_the_op_reference_is_what_the_op_table_gives(tmp_path):
+    page = stridecheck("ops", "--markdown", cwd=tmp_path).stdout
+    assert page == (ROOT / "docs/ops.md").read_text()
+    assert re.search(r"^narrow +view +exact$", stridecheck("ops", cwd=tmp_path).stdout, re.M)
+
+
+def test_every_undefined_rule_has_a_script(tmp_path):
+    page = stridecheck("ops", "--markdown", cwd=tmp_path).stdout
+    table = page.split("## Undefined rules")[1].split("\n## ")[0]
+    assert set(re.findall(r"^\| ([a-z][\w-]+) \|", table, re.M)) == {
+        script.stem for script in UNDEFINED
+    }
+
+
+@pytest.mark.parametrize("script", UNDEFINED, ids=lambda script: script.stem)
+def test_libtorch_still_misbehaves_where_a_rule_says_so(tmp_path, script):
+    done = stridecheck("run", script, "--on", "libtorch", cwd=tmp_path)
+    if script.read_text().startswith("# Crashes"):
+        assert done.returncode < 0
+    else:
+        assert done.returncode == 0, done.stderr
+    assert stridecheck("replay", script, cwd=tmp_path).returncode == 0
+    assert script.stem in report_in(tmp_path)["coverage"]["undefined"]
+
+
+def test_dev_says_what_to_install_when_there_is_no_conda(tmp_path):
+    for name in ("dev", "environment.yml"):
+        shutil.copy(ROOT / name, tmp_path)
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    for tool in ("bash", "dirname", "cmp"):
+        (tools / tool).symlink_to(shutil.which(tool))
+    done = subprocess.run(
+        [tmp_path / "dev", "check"],
+        env={"PATH": str(tools)},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 2
+    assert "Install micromamba" in done.stderr
