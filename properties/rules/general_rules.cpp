@@ -136,7 +136,9 @@ void add_general_rules(RuleBook& book) {
         {},
         Undefined::kCall,
         kAfter,
-        [](const Call& call) { return says(call, "SymInt"); }}});
+        [](const Call& call) {
+          return says(call, "represented as a SymInt") || says(call, "only concrete integers");
+        }}});
 }
 
 }  // namespace stridecheck

@@ -100,6 +100,7 @@ void add_replacements(const Original& original, const TensorState& tensor, Edits
     offer("tensor", {counting_data(tensor.sizes), tensor.dtype});
     offer("tensor", {Data{tensor.sizes, values_of(tensor)}, tensor.dtype});
   }
+  for (const Ints& least : {Ints{}, Ints{2}, Ints{2, 2}}) offer("zeros", {least, tensor.dtype});
   if (!tensor.contiguity.row_major) add_plain_layouts(original, tensor, edits);
   const TensorState* base = original.results.find(tensor.storage_owner);
   if (original.program.size() > kShortEnough && base && base->ref.step < tensor.ref.step) {

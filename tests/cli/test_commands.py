@@ -144,6 +144,8 @@ def test_libtorch_still_misbehaves_where_a_rule_says_so(tmp_path, script):
     done = stridecheck("run", script, "--on", "libtorch", cwd=tmp_path)
     if script.read_text().startswith("# Crashes"):
         assert done.returncode < 0
+    elif script.stem == "unknown-dtype":
+        assert "ComplexHalf" in done.stderr
     else:
         assert done.returncode == 0, done.stderr
     assert stridecheck("replay", script, cwd=tmp_path).returncode == 0

@@ -34,7 +34,7 @@ Finding finding_in(const Report& report, Facet facet) {
 void expect_caught(const Fault& fault, Facet facet, const std::string& program) {
   for (const uint64_t seed : {1, 2, 3}) {
     SCOPED_TRACE(seed);
-    const Report report = Hunt{.fault = fault, .seed = seed}.run();
+    const Report report = Hunt{.fault = fault, .seed = seed, .programs = 1000}.run();
     EXPECT_EQ(finding_in(report, facet).program, "import torch\n\n" + program);
     for (const Finding& finding : report.findings) EXPECT_EQ(finding.op, fault.op);
   }
@@ -158,14 +158,14 @@ TEST(PlantedFault, ErrorType) {
 }
 
 TEST(PlantedFault, ErrorMessage) {
-  const Fault terse{"view", [](Backend& real, int32_t index, const Step& step) {
+  const Fault terse{"reshape", [](Backend& real, int32_t index, const Step& step) {
                       Outcome outcome = real.call(index, step);
                       if (outcome.message.starts_with("only one"))
                         outcome.message = "two sizes are -1";
                       return outcome;
                     }};
   expect_caught(terse, Facet::kErrorMessage,
-                "t0 = torch.zeros(())\ntry:\n    t1 = t0.view((-1, -1))\nexcept RuntimeError as "
+                "t0 = torch.zeros(())\ntry:\n    t1 = t0.reshape((-1, -1))\nexcept RuntimeError as "
                 "e:\n    print(e)\n");
 }
 

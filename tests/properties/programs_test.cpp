@@ -71,7 +71,15 @@ TEST_F(Programs, ReadBackAsTheyWerePrinted) {
     engine->reset();
     const ScriptRun run =
         run_script(parse_script("printed.py", script), *engine, [](std::string_view) {});
-    ASSERT_EQ(text_of(run.program), text_of(ran));
+    // Where a step returns its operand itself, either name will do.
+    const auto with_first_names = [&](Program program) {
+      for (Step& step : program) {
+        for_each_operand(
+            step, [&](Ref& ref) { ref = trace.records[ref.step].expected.find(ref)->same_as; });
+      }
+      return text_of(program);
+    };
+    ASSERT_EQ(with_first_names(run.program), with_first_names(ran));
   }
 }
 
