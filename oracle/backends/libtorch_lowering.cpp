@@ -128,7 +128,7 @@ Lowering lowering_for(const Op& op) {
   if (op.name == "tensor") return lower_tensor;
   if (op.name == "getitem") return lower_getitem;
   if (op.name == "setitem") return lower_setitem;
-  return nullptr;
+  return cast_lowering_for(op);
 }
 
 }  // namespace stridecheck

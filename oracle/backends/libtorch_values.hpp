@@ -53,5 +53,6 @@ using Lowering = at::Tensor (*)(const Step&, const TorchTensors&);
 
 /// Null for an op that the dispatcher runs.
 Lowering lowering_for(const Op& op);
+Lowering cast_lowering_for(const Op& op);
 
 }  // namespace stridecheck

@@ -109,7 +109,7 @@ void add_write_rules(RuleBook& book) {
       book.undefined.end(),
       {{"cast-out-of-range",
         "A float that the integer dtype cannot hold is cast as the processor happens to do it.",
-        {"to", "type_as", "copy_", "fill_", "setitem"},
+        {"to", "type_as", "copy_", "fill_", "setitem", "byte", "char", "short", "int", "long"},
         Undefined::kValues,
         kAfter,
         casts_out_of_range},

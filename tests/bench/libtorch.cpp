@@ -1,4 +1,5 @@
 #include "tests/bench/copies.hpp"
+#include "tests/bench/elementwise.hpp"
 #include "tests/bench/small_ops.hpp"
 
 namespace bench {
@@ -8,6 +9,8 @@ const Suite kBesideLibTorch([](uint64_t seed) {
   add_copies(seed);
   add_views();
   add_small_copies();
+  add_dense_elementwise();
+  add_mixed_elementwise();
 });
 
 }  // namespace

@@ -198,6 +198,30 @@ void logic_rows(Table& table) {
             self("operand"), kOther, kOut);
 }
 
+template <class Table>
+void cast_rows(Table& table) {
+  constexpr Traits kCast = on_any("exact").method().spelled(Spelling::kMethodOnly);
+#define CAST(name, Dtype)                                                    \
+  table.add(                                                                 \
+      [](const auto& x, auto format) {                                       \
+        return x.to(decltype(x.scalar_type())::Dtype, false, false, format); \
+      },                                                                     \
+      "to.dtype", kCast.named(name), self("operand"), kFormatKeyword)
+  CAST("bool", Bool);
+  CAST("byte", Byte);
+  CAST("char", Char);
+  CAST("short", Short);
+  CAST("int", Int);
+  CAST("long", Long);
+  CAST("half", Half);
+  CAST("bfloat16", BFloat16);
+  CAST("float", Float);
+  CAST("double", Double);
+  CAST("cfloat", ComplexFloat);
+  CAST("cdouble", ComplexDouble);
+#undef CAST
+}
+
 #undef THREE_FORMS
 #undef UNARY
 #undef BINARY
@@ -210,6 +234,7 @@ void elementwise_rows(Table& table) {
   arithmetic_rows(table);
   bound_rows(table);
   logic_rows(table);
+  cast_rows(table);
 }
 
 }  // namespace stridecheck::table
