@@ -75,6 +75,8 @@ template <class Narrow, class D>
 HWY_INLINE hn::Vec<D> rounded(D d, hn::Vec<D> vector) {
   if constexpr (std::is_void_v<Narrow>) {
     return vector;
+  } else if constexpr (std::is_same_v<Narrow, Half> && kHasHalfInstructions) {
+    return hn::PromoteTo(d, hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), vector));
   } else {
     std::array<float, hn::MaxLanes(D())> lanes;
     hn::StoreU(vector, d, lanes.data());
@@ -87,7 +89,14 @@ template <class Narrow = void>
 struct DivideTruncating : Function<2> {
   template <Integer T>
   static T of(T a, T b) {
-    return is_minus_one(b) ? Negate::of(a) : static_cast<T>(a / b);
+    if constexpr (sizeof(T) == 8) {
+      return is_minus_one(b) ? Negate::of(a) : a / b;
+    } else {
+      // The quotient of doubles truncates to the right one, and it vectorises.
+      const int32_t flips = is_minus_one(b) ? 1 : 0;
+      const auto whole = static_cast<int32_t>(static_cast<double>(a) / (b + 2 * flips));
+      return static_cast<T>((wrapping(whole) ^ -flips) + flips);
+    }
   }
   static auto of_vectors(auto d, auto a, auto b) {
     const auto quotient = rounded<Narrow>(d, hn::Div(a, b));
@@ -98,7 +107,7 @@ struct DivideTruncating : Function<2> {
 struct Fmod : Function<2> {
   template <Integer T>
   static T of(T a, T b) {
-    return is_minus_one(b) ? T{0} : static_cast<T>(a % b);
+    return Subtract::of(a, times(DivideTruncating<>::of(a, b), b));
   }
   template <std::floating_point T>
   static T of(T a, T b) {
@@ -122,7 +131,7 @@ struct Fmod : Function<2> {
 /// Whether truncating and flooring differ, given the remainder of truncating.
 template <class T>
 HWY_INLINE bool signs_differ(T left, T b) {
-  return left != 0 && (left < 0) != (b < 0);
+  return (left != 0) & ((left < 0) != (b < 0));
 }
 template <class D, class V>
 HWY_INLINE auto signs_differ(D d, V left, V b) {
@@ -397,7 +406,7 @@ struct RoundToMultiple : Function<2> {
 template <class Bits>
 void select_loop(const Pointers& given, int64_t count) {
   const Pointers runs = given;
-  each_index(count, [&](int64_t i) HWY_ATTR {
+  each_index<bool>(count, [&](int64_t i) HWY_ATTR {
     const Bits if_true = element_at<Bits>(runs[2], i);
     const Bits if_false = element_at<Bits>(runs[3], i);
     store_element(element_at<bool>(runs[1], i) ? if_true : if_false, runs[0] + i * sizeof(Bits));

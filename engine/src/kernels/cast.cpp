@@ -17,8 +17,6 @@ HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 namespace {
 
-constexpr bool kHasHalfInstructions = HWY_TARGET == HWY_AVX2 || HWY_ARCH_ARM_A64;
-
 /// Each of these converts as many leading elements as it can do faster than `convert` can, and
 /// returns their number.
 template <class To, class From>
@@ -72,7 +70,7 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
       all_fit = hn::And(all_fit, hn::Lt(magnitude, hn::Set(d, From{0x1p31})));
     }
     if (!hn::AllTrue(d, all_fit)) break;
-    each_index(kStretch, [=](int64_t i) HWY_ATTR {
+    each_index<To, From>(kStretch, [=](int64_t i) HWY_ATTR {
       const auto whole = static_cast<int32_t>(load_element<From>(from + i * sizeof(From)));
       store_element(static_cast<To>(whole), to + i * sizeof(To));
     });
@@ -95,7 +93,7 @@ HWY_NOINLINE void cast_loop(std::byte* target, const std::byte* source, int64_t 
     const int64_t done = cast_leading<To, From>(target, source, count);
     target += done * sizeof(To);
     source += done * sizeof(From);
-    each_index(count - done, [=](int64_t i) HWY_ATTR {
+    each_index<To, From>(count - done, [=](int64_t i) HWY_ATTR {
       store_element(convert<To>(element_at<From>(source, i)), target + i * sizeof(To));
     });
   }

@@ -171,7 +171,7 @@ void polar_loop(const Pointers& runs, int64_t count) {
     vector_loop<Sin, T, 0>({sines, runs[2] + start * sizeof(T)}, length);
     const std::byte* radii = runs[1] + start * sizeof(T);
     std::byte* results = runs[0] + start * 2 * sizeof(T);
-    each_index(length, [&](int64_t i) HWY_ATTR {
+    each_index<T>(length, [&](int64_t i) HWY_ATTR {
       const T radius = element_at<T>(radii, i);
       store_element(
           std::complex(radius * element_at<T>(cosines, i), radius * element_at<T>(sines, i)),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
+#include <optional>
 #include <utility>
 
 #include "kernels/cast.hpp"
@@ -14,7 +16,7 @@ namespace {
 
 constexpr int64_t kBufferBytes = int64_t{16} << 10;
 /// Tiles that need no transposing are smaller, so that all their buffers stay in the first cache.
-constexpr int64_t kRowTileBytes = int64_t{4} << 10;
+constexpr int64_t kRowTileBytes = int64_t{8} << 10;
 /// Shorter rows are gathered into one run, which costs less than a call of the loop for each.
 constexpr int64_t kShortRow = 24;
 
@@ -46,7 +48,8 @@ class Stages {
   Stages(ArrayRef<Mapped> operands, DenseLoop loop, bool in_order)
       : operands_(operands), loop_(loop), in_order_(in_order) {}
 
-  void run(const Block& block) {
+  /// Meanwhile it fetches the `next` tile, if it is given one.
+  void run(const Block& block, const Block* next = nullptr) {
     Pointers runs{};
     std::array<int64_t, kMostOperands> pitches{};
     bool is_flat = true;
@@ -63,10 +66,11 @@ class Stages {
       }
     }
     const bool writes_buffer = runs[0] == buffers_[0].data();
-    if (is_flat) {
+    if (is_flat && !next) {
       loop_(runs, block.inner.size * block.outer.size);
     } else {
       for (int64_t row = 0; row < block.outer.size; ++row) {
+        if (next) fetch_share(*next, row, block.outer.size);
         loop_(runs, block.inner.size);
         for (size_t k = 0; k < kMostOperands; ++k) runs[k] += pitches[k];
       }
@@ -79,12 +83,24 @@ class Stages {
 
   /// What a buffer holds. A broadcast operand's is often right for the next tile too.
   struct Held {
-    const std::byte* data = nullptr;
-    int64_t columns = 0;
-    int64_t rows = 0;
+    const std::byte* data;
+    int32_t columns;
+    int32_t rows;
 
     bool operator==(const Held&) const = default;
   };
+
+  /// Fetches one of `shares` parts of each operand, in runs along its faster axis.
+  void fetch_share(const Block& block, int64_t share, int64_t shares) const {
+    for (size_t k = 0; k < operands_.size(); ++k) {
+      const bool by_rows = block.inner.steps[k] <= block.outer.steps[k];
+      const Axis& along = by_rows ? block.inner : block.outer;
+      const Axis& across = by_rows ? block.outer : block.inner;
+      for (int64_t run = share; run < across.size; run += shares) {
+        fetch_run(block.data[k] + run * across.steps[k], along.size, along.steps[k]);
+      }
+    }
+  }
 
   /// The block between operand `k` and a dense buffer, which is the block's operand `side`.
   static Block with_buffer(const Block& block, size_t k, std::byte* buffer, size_t side,
@@ -100,7 +116,8 @@ class Stages {
   }
 
   void read(const Block& block, size_t k) {
-    const Held wanted{block.data[k], block.inner.size, block.outer.size};
+    const Held wanted{block.data[k], static_cast<int32_t>(block.inner.size),
+                      static_cast<int32_t>(block.outer.size)};
     if (std::exchange(held_[k], wanted) == wanted) return;
     const Mapped& operand = operands_[k];
     const int64_t count = block.inner.size * block.outer.size;
@@ -163,7 +180,8 @@ bool turn_to_crossing_input(Plan& plan, size_t operands) {
   return false;
 }
 
-void choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
+/// True if the tiles run across some input's rows.
+bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
   const Block whole{plan.data(), plan.axis(0), plan.axis(1)};
   bool needs_buffers = false;
   int64_t widest = 1;
@@ -174,31 +192,38 @@ void choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
     widest = std::max(
         {widest, size_of(operand.elements.dtype), size_of(operand.via), size_of(operand.as)});
   }
-  if (!needs_buffers) return;
-  if (plan.numel() * widest <= kRowTileBytes) return;
+  if (!needs_buffers || plan.numel() * widest <= kRowTileBytes) return false;
   if (!in_order && turn_to_crossing_input(plan, operands.size())) {
     const int64_t area = kBufferBytes / widest;
     const int64_t side = int64_t{1} << (std::bit_width<uint64_t>(area) / 2);
     const int64_t rows = std::min(plan.axis(1).size, side);
     const int64_t columns =
         std::min<int64_t>(plan.axis(0).size, std::bit_floor<uint64_t>(area / rows));
-    return plan.tile(columns, area / columns);
+    plan.tile(columns, area / columns);
+    return true;
   }
   const int64_t area = kRowTileBytes / widest;
   const int64_t columns = std::min(plan.axis(0).size, area);
   plan.tile(columns, area / columns);
+  return false;
 }
 
-/// Runs the loop if every operand is a short run that it can use as it is.
+/// Does the work if every operand is a short run, or one element repeated.
 bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
+  const int64_t count = short_run_length(sizes, operands[0].elements.strides);
+  if (count == 0) return false;
   Pointers runs{};
-  int64_t count = 0;
+  Axis axis{count, {}};
+  bool needs_buffers = false;
   for (size_t k = 0; k < operands.size(); ++k) {
-    count = short_run_length(sizes, operands[k].elements.strides);
-    if (count == 0 || is_converted(operands[k])) return false;
-    runs[k] = operands[k].elements.data;
+    const Strided& elements = operands[k].elements;
+    const bool is_run = k == 0 || short_run_length(sizes, elements.strides) > 0;
+    if (!is_run && std::ranges::any_of(elements.strides, std::identity())) return false;
+    runs[k] = elements.data;
+    axis.steps[k] = is_run ? size_of(elements.dtype) : 0;
+    needs_buffers |= !is_run || is_converted(operands[k]);
   }
-  loop(runs, count);
+  needs_buffers ? Stages(operands, loop, false).run({runs, axis, {1, {}}}) : loop(runs, count);
   return true;
 }
 
@@ -209,18 +234,28 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t w
   std::array<Strided, kMostOperands> elements;
   for (size_t k = 0; k < operands.size(); ++k) elements[k] = operands[k].elements;
   const ArrayRef<Strided> all(elements.data(), operands.size());
-  const auto run = [&](const Plan& part, bool in_order) {
-    Stages stages(operands, loop, in_order);
-    part.run([&](const Block& block) { stages.run(block); });
-  };
   Plan plan(sizes, all);
   if (plan.target_may_share_cells()) {
     Plan row_major(sizes, all, Order::RowMajor);
     choose_tiles(row_major, operands, true);
-    return run(row_major, true);
+    Stages stages(operands, loop, true);
+    return row_major.run([&](const Block& block) { stages.run(block); });
   }
-  choose_tiles(plan, operands, false);
-  plan.divide([&](const Plan& part) { run(part, false); }, weight);
+  // The processor foresees long rows by itself, but not the short ones of square tiles.
+  const bool fetches_ahead = choose_tiles(plan, operands, false) &&
+                             std::min(plan.axis(0).size, plan.axis(1).size) >= kShortRow &&
+                             plan.numel() * size_of(elements[0].dtype) >= kLargeBytes;
+  const auto run = [&](const Plan& part) {
+    Stages stages(operands, loop, false);
+    if (!fetches_ahead) return part.run([&](const Block& block) { stages.run(block); });
+    std::optional<Block> pending;
+    part.run([&](const Block& block) {
+      if (pending) stages.run(*pending, &block);
+      pending = block;
+    });
+    stages.run(*pending);
+  };
+  plan.divide(run, weight);
 }
 
 }  // namespace strided::kernels

@@ -79,7 +79,7 @@ template <class F, class T, size_t... K>
 void element_loop(const Pointers& given, int64_t count) {
   using Result = decltype(F::of(Input<T, K>{}...));
   const Pointers runs = given;
-  each_index(count, [&](int64_t i) HWY_ATTR {
+  each_index<Result, T>(count, [&](int64_t i) HWY_ATTR {
     store_element(static_cast<Result>(F::of(element_at<T>(runs[K + 1], i)...)),
                   runs[0] + i * sizeof(Result));
   });

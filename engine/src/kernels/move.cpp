@@ -7,6 +7,9 @@
 #include <utility>
 
 #include "core/convert.hpp"
+
+// The transposes put two squares in a vector at most.
+#define STRIDED_ONLY_NARROW_TARGETS
 #include "kernels/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

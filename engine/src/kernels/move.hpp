@@ -11,6 +11,17 @@ namespace strided::kernels {
 
 inline constexpr int64_t kCacheLine = 64;
 
+/// From this size on, an operand is seldom all in the cache, and is worth fetching ahead.
+inline constexpr int64_t kLargeBytes = int64_t{3} << 20;
+
+/// Starts to bring `count` units, `step` bytes apart, into the second-level cache.
+inline void fetch_run(const std::byte* start, int64_t count, int64_t step) {
+  const int64_t nbytes = count * step;
+  const int64_t stride = step > 16 * kCacheLine ? step : kCacheLine;
+  for (int64_t at = 0; at < nbytes; at += stride) __builtin_prefetch(start + at, 0, 2);
+  if (stride == kCacheLine) __builtin_prefetch(start + nbytes - 1, 0, 2);
+}
+
 /// Row after row, each from its start.
 void move_rows(const Block& block, int64_t unit);
 

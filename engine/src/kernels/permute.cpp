@@ -10,8 +10,6 @@
 namespace strided::kernels {
 namespace {
 
-/// From this size on, a source is seldom all in the cache, and is worth fetching ahead.
-constexpr int64_t kLargeBytes = int64_t{3} << 20;
 /// Rows a multiple of this apart compete for the same few cache sets.
 constexpr int64_t kConflictingStep = 2048;
 /// A tile's side, in bytes. Memory wants longer runs than the cache does.
@@ -133,7 +131,8 @@ class StripWriter {
       each_run([&](std::byte* to, int64_t first, int64_t end) {
         // The next tile's columns are fetched at the pace at which this one's rows are written.
         while (next && fetched * tile.rows.count < (top + end) * next->columns.count) {
-          fetch_column(*next, fetched++);
+          fetch_run(next->source + next->columns.offsets[fetched++], next->rows.count,
+                    next->rows.step);
         }
         move_lines(to, &buffer_[first * pitch], (end - first) * row_bytes, bypass_cache_);
       });
@@ -145,15 +144,6 @@ class StripWriter {
     for (const std::byte* edge : {row, row + nbytes}) {
       if (reinterpret_cast<uintptr_t>(edge) % kCacheLine != 0) __builtin_prefetch(edge);
     }
-  }
-
-  void fetch_column(const Tile& tile, int64_t column) const {
-    const std::byte* start = tile.source + tile.columns.offsets[column];
-    const int64_t nbytes = (tile.rows.count - 1) * tile.rows.step + unit_;
-    const int64_t step =
-        tile.rows.step > 2 * unit_ ? std::max(tile.rows.step, kCacheLine) : kCacheLine;
-    for (int64_t at = 0; at < nbytes; at += step) __builtin_prefetch(start + at, 0, 2);
-    __builtin_prefetch(start + nbytes - 1, 0, 2);
   }
 
   int64_t unit_;

@@ -1,6 +1,13 @@
 #pragma once
 
 // Include before any Highway header. Each vector target compiles the kernels once more, so there
-// are two at most: the platform's baseline and, on x86, AVX2. All have vectors of a fixed width.
-#define HWY_DISABLED_TARGETS \
-  (~(HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR))
+// are few: the platform's baseline and, on x86, AVX2 and AVX-512. All have a fixed width.
+#define STRIDED_NARROW_TARGETS \
+  (HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR)
+
+// A file that defines this first gets vectors of 32 bytes at most.
+#ifdef STRIDED_ONLY_NARROW_TARGETS
+#define HWY_DISABLED_TARGETS (~STRIDED_NARROW_TARGETS)
+#else
+#define HWY_DISABLED_TARGETS (~(STRIDED_NARROW_TARGETS | HWY_AVX3))
+#endif

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -18,6 +19,9 @@ HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr bool kHasHalfInstructions =
+    (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) || HWY_TARGET == HWY_NEON_WITHOUT_AES;
 
 template <class D>
 HWY_INLINE hn::Vec<D> load(D d, const std::byte* from) {
@@ -58,10 +62,10 @@ HWY_INLINE void store_element(T element, std::byte* to) {
 }
 
 /// Calls `body(0)` to `body(count - 1)` in a form that compilers vectorise even at -O2.
-/// No call may read what another writes.
-template <class Body>
+/// No call may read what another writes. `Types` are those of the elements that it touches.
+template <class... Types, class Body>
 HWY_INLINE void each_index(int64_t count, Body body) {
-  constexpr int64_t kChunk = HWY_MAX_BYTES;
+  constexpr int64_t kChunk = std::max<size_t>(HWY_MAX_BYTES / std::min({sizeof(Types)...}), 2);
   int64_t start = 0;
   for (; start + kChunk <= count; start += kChunk) {
 #if HWY_COMPILER_GCC_ACTUAL

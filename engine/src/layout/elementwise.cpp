@@ -14,6 +14,11 @@ DimVector elementwise_strides(IntArrayRef sizes, ArrayRef<const Layout*> inputs)
   const auto all = [&](auto holds) {
     return std::ranges::all_of(inputs, [&](const Layout* input) { return holds(*input); });
   };
+  // The commonest case, which the rules below would take longer to reach.
+  if (std::ranges::all_of(sizes, [](int64_t size) { return size > 1; }) &&
+      all([](const Layout& input) { return input.sizes.empty() || input.is_contiguous(); })) {
+    return contiguous_strides(sizes);
+  }
   if (all([&](const Layout& input) { return sizes.equals(input.sizes); })) {
     for (const auto format : {MemoryFormat::Contiguous, MemoryFormat::ChannelsLast}) {
       if (all([&](const Layout& input) { return input.is_contiguous(format); })) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <complex>
+#include <cstring>
+#include <forward_list>
 #include <span>
 
 #include "core/convert.hpp"
@@ -48,10 +50,11 @@ bool is_clobbered(const Tensor& input, IntArrayRef strides, const Tensor& output
 
 /// As a cast of a tensor would, it lets the number overflow.
 void store_number(const Scalar& number, ScalarType via, ScalarType as, std::byte* element) {
-  const Scalar rounded = dispatch(via, [&]<class T>(std::type_identity<T>) {
-    return Scalar(number.visit([](auto value) { return convert<T>(value); }));
+  dispatch(via, [&]<class T>(std::type_identity<T>) {
+    const T rounded = number.visit([](auto value) { return convert<T>(value); });
+    if (as != via) return Scalar(rounded).store(as, element);
+    std::memcpy(element, &rounded, sizeof rounded);
   });
-  rounded.store(as, element);
 }
 
 /// Whether any integer's low bits, as many as `mask` has, are all 0.
@@ -66,6 +69,14 @@ bool holds_zero(const Tensor& integers, uint64_t mask) {
       plan.run([&](const kernels::Block& block) {
         bool any = false;
         for (int64_t row = 0; row < block.outer.size; ++row) {
+          if (block.inner.steps[0] == sizeof(T) && block.inner.size > 1) {
+            // Only a 0-dim tensor is ever cut to fewer bits.
+            const auto* run =
+                reinterpret_cast<const std::conditional_t<sizeof(T) == 1, uint8_t, T>*>(
+                    block.at(0, row));
+            any |= std::find(run, run + block.inner.size, 0) != run + block.inner.size;
+            continue;
+          }
           for (int64_t i = 0; i < block.inner.size; ++i) {
             any |= (static_cast<uint64_t>(load_element<T>(block.at(0, row, i))) & mask) == 0;
           }
@@ -174,12 +185,13 @@ DimVector Call::result_strides() const {
     return contiguous_strides(sizes_);
   static const Layout kNumber;
   std::array<const Layout*, kMostInputs> layouts{};
-  std::array<std::optional<Layout>, kMostInputs> copies;
+  std::forward_list<Layout> copies;
   for (size_t k = 0; k < input_count_; ++k) {
     const Tensor* tensor = inputs_[k].operand->tensor();
     layouts[k] = tensor ? &tensor->geometry() : &kNumber;
     if (inputs_[k].is_copied && !tensor->is_non_overlapping_and_dense()) {
-      layouts[k] = &copies[k].emplace(layouts[k]->sizes, copy_strides(*layouts[k], std::nullopt));
+      copies.push_front({layouts[k]->sizes, copy_strides(*layouts[k], std::nullopt)});
+      layouts[k] = &copies.front();
     }
   }
   return elementwise_strides(sizes_, {layouts.data(), input_count_});
@@ -222,19 +234,18 @@ void Call::compute(const Tensor& output, kernels::MathLoop loop, ScalarType resu
     alignas(16) std::array<std::byte, sizeof(std::complex<double>)> number;
   };
   std::array<Held, kMostInputs> held;
-  std::array<kernels::Mapped, kernels::kMostOperands> operands;
-  operands[0] = {elements_of(output), result == common_ ? computes_in : result, result,
-                 flips_of(output)};
   const size_t count = input_count_ + parameter_count_;
-  for (size_t k = 0; k < count; ++k) {
+  const kernels::Mapped target{elements_of(output), result == common_ ? computes_in : result,
+                               result, flips_of(output)};
+  const auto source = [&](size_t k) -> kernels::Mapped {
+    if (k >= count) return {};
     const Input& input = inputs_[k];
     const ScalarType as = prepares_ == Prepares::kBranches ? input.via : computes_in;
     const Tensor* tensor = input.operand->tensor();
     if (!tensor) {
       store_number(input.operand->number(), input.via, as, held[k].number.data());
       held[k].strides.resize(sizes_.size());
-      operands[k + 1] = {{held[k].number.data(), held[k].strides, as}, as, as};
-      continue;
+      return {{held[k].number.data(), held[k].strides, as}, as, as};
     }
     const auto strides = [&]() -> IntArrayRef {
       if (tensor->sizes() == sizes_) return tensor->strides();
@@ -242,8 +253,9 @@ void Call::compute(const Tensor& output, kernels::MathLoop loop, ScalarType resu
     };
     if (to_.out && is_clobbered(*tensor, strides(), output))
       tensor = &(held[k].copy = tensor->clone());
-    operands[k + 1] = {elements_of(*tensor, strides()), as, input.via, flips_of(*tensor)};
-  }
+    return {elements_of(*tensor, strides()), as, input.via, flips_of(*tensor)};
+  };
+  const std::array operands{target, source(0), source(1), source(2)};
   kernels::map(sizes_, {operands.data(), count + 1}, loop, weight);
 }
 
