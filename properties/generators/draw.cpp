@@ -18,6 +18,8 @@ void add_factory_roles(std::vector<Role>& roles);
 void add_view_roles(std::vector<Role>& roles);
 void add_view_operand_roles(std::vector<Role>& roles);
 void add_subscript_roles(std::vector<Role>& roles);
+void add_reduction_roles(std::vector<Role>& roles);
+void add_matmul_roles(std::vector<Role>& roles);
 
 namespace {
 
@@ -30,6 +32,8 @@ const std::vector<Role>& all_roles() {
     add_view_roles(roles);
     add_view_operand_roles(roles);
     add_subscript_roles(roles);
+    add_reduction_roles(roles);
+    add_matmul_roles(roles);
     return roles;
   }();
   return all;

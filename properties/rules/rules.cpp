@@ -13,6 +13,8 @@ void add_elementwise_rules(RuleBook& book);
 void add_factory_rules(RuleBook& book);
 void add_view_rules(RuleBook& book);
 void add_write_rules(RuleBook& book);
+void add_reduction_rules(RuleBook& book);
+void add_matmul_rules(RuleBook& book);
 
 const RuleBook& rule_book() {
   static const RuleBook book = [] {
@@ -22,6 +24,8 @@ const RuleBook& rule_book() {
     add_factory_rules(rules);
     add_view_rules(rules);
     add_write_rules(rules);
+    add_reduction_rules(rules);
+    add_matmul_rules(rules);
     std::ranges::stable_sort(rules.undefined, std::greater(), &UndefinedRule::scope);
     return rules;
   }();

@@ -5,6 +5,8 @@
 #include "strided/ops/borrow.hpp"
 #include "strided/ops/elementwise.hpp"
 #include "strided/ops/factories.hpp"
+#include "strided/ops/matmul.hpp"
+#include "strided/ops/reductions.hpp"
 #include "strided/ops/views.hpp"
 #include "strided/print.hpp"
 #include "strided/promotion.hpp"

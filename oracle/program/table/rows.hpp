@@ -3,6 +3,8 @@
 #include "oracle/program/table/copies.hpp"
 #include "oracle/program/table/elementwise.hpp"
 #include "oracle/program/table/factories.hpp"
+#include "oracle/program/table/matmul.hpp"
+#include "oracle/program/table/reductions.hpp"
 #include "oracle/program/table/relayouts.hpp"
 #include "oracle/program/table/subscripts.hpp"
 #include "oracle/program/table/views.hpp"
@@ -17,6 +19,8 @@ void all_rows(Table& table) {
   relayout_rows(table);
   subscript_rows(table);
   copy_rows(table);
+  reduction_rows(table);
+  matmul_rows(table);
   elementwise_rows(table);
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "strided/tensor.hpp"
+
+namespace strided {
+
+// ATen's function forms of the members in strided/methods/matmul.inc.
+inline Tensor matmul(const Tensor& self, const Tensor& other) { return self.matmul(other); }
+inline Tensor mm(const Tensor& self, const Tensor& mat2) { return self.mm(mat2); }
+inline Tensor bmm(const Tensor& self, const Tensor& mat2) { return self.bmm(mat2); }
+
+}  // namespace strided

@@ -1,0 +1,251 @@
+#include "kernels/folds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <complex>
+#include <limits>
+
+#include "kernels/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/folds.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/vector-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace strided::kernels::HWY_NAMESPACE {
+namespace {
+
+// Each way of combining has its identity, and forms for two numbers, two vectors and one's lanes.
+
+struct Sum {
+  template <class T>
+  static constexpr T kIdentity = T{0};
+
+  template <class T>
+  static HWY_INLINE T numbers(T a, T b) {
+    return a + b;
+  }
+  template <class V>
+  static HWY_INLINE V vectors(V a, V b) {
+    return hn::Add(a, b);
+  }
+  template <class D>
+  static HWY_INLINE hn::TFromD<D> lanes(D d, hn::Vec<D> v) {
+    return hn::ReduceSum(d, v);
+  }
+};
+
+struct Product {
+  template <class T>
+  static constexpr T kIdentity = T{1};
+
+  template <class T>
+  static HWY_INLINE T numbers(T a, T b) {
+    if constexpr (kIsComplex<T>) {
+      // std::complex would call a slow function that recovers infinities.
+      return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+    } else {
+      return a * b;
+    }
+  }
+  template <class V>
+  static HWY_INLINE V vectors(V a, V b) {
+    return hn::Mul(a, b);
+  }
+  template <class D>
+  static HWY_INLINE hn::TFromD<D> lanes(D d, hn::Vec<D> v) {
+    std::array<hn::TFromD<D>, hn::MaxLanes(D())> factors;
+    hn::StoreU(v, d, factors.data());
+    hn::TFromD<D> product = 1;
+    for (const auto factor : factors) product *= factor;
+    return product;
+  }
+};
+
+/// A NaN beats every number.
+template <bool kLargest>
+struct Extreme {
+  template <class T, class Limits = std::numeric_limits<T>>
+  static constexpr T kIdentity =
+      Limits::has_infinity ? (kLargest ? -Limits::infinity() : Limits::infinity())
+                           : (kLargest ? Limits::lowest() : Limits::max());
+
+  template <class T>
+  static HWY_INLINE T numbers(T a, T b) {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (std::isnan(b)) return b;
+    }
+    return kLargest ? std::max(a, b) : std::min(a, b);
+  }
+  template <class V>
+  static HWY_INLINE V vectors(V a, V b) {
+    const V chosen = kLargest ? hn::Max(a, b) : hn::Min(a, b);
+    if constexpr (std::is_floating_point_v<hn::TFromV<V>>) {
+      // With every bit set, a float is a NaN.
+      return hn::Or(chosen, hn::VecFromMask(hn::DFromV<V>(), hn::IsEitherNaN(a, b)));
+    } else {
+      return chosen;
+    }
+  }
+  template <class D>
+  static HWY_INLINE hn::TFromD<D> lanes(D d, hn::Vec<D> v) {
+    if constexpr (std::is_floating_point_v<hn::TFromD<D>>) {
+      if (!hn::AllFalse(d, hn::IsNaN(v))) return std::numeric_limits<hn::TFromD<D>>::quiet_NaN();
+    }
+    return kLargest ? hn::ReduceMax(d, v) : hn::ReduceMin(d, v);
+  }
+};
+
+template <class Op, class Element, class Total>
+struct Loops {
+  static HWY_INLINE Total number_at(const std::byte* run, int64_t index) {
+    return static_cast<Total>(element_at<Element>(run, index));
+  }
+
+  template <class D>
+  static HWY_INLINE hn::Vec<D> vector_at(D d, const std::byte* run, int64_t index) {
+    const auto elements = load(hn::Rebind<Element, D>(), run + index * sizeof(Element));
+    if constexpr (std::is_same_v<Element, Total>) {
+      return elements;
+    } else {
+      return hn::PromoteTo(d, elements);
+    }
+  }
+
+  /// Four vectors, `step` bytes apart, as one. Only the last step waits for the running total.
+  template <class D>
+  static HWY_INLINE hn::Vec<D> four_at(D d, const std::byte* run, int64_t index, int64_t step) {
+    return Op::vectors(
+        Op::vectors(vector_at(d, run, index), vector_at(d, run + step, index)),
+        Op::vectors(vector_at(d, run + 2 * step, index), vector_at(d, run + 3 * step, index)));
+  }
+
+  static HWY_INLINE void add_to(std::byte* totals, int64_t index, Total value) {
+    store_element(Op::numbers(element_at<Total>(totals, index), value),
+                  totals + index * sizeof(Total));
+  }
+
+  static void start(std::byte* totals, int64_t count) {
+    each_index(count, [=](int64_t i) HWY_ATTR {
+      store_element(Op::template kIdentity<Total>, totals + i * sizeof(Total));
+    });
+  }
+
+  static void merge(std::byte* totals, const std::byte* others, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) add_to(totals, i, element_at<Total>(others, i));
+  }
+
+  static HWY_INLINE Total of_run(const std::byte* run, int64_t count) {
+    Total total = Op::template kIdentity<Total>;
+    int64_t i = 0;
+    if constexpr (kIsComplex<Total>) {
+      for (; i + 4 <= count; i += 4) {
+        const Total first = Op::numbers(number_at(run, i), number_at(run, i + 1));
+        const Total second = Op::numbers(number_at(run, i + 2), number_at(run, i + 3));
+        total = Op::numbers(total, Op::numbers(first, second));
+      }
+    } else {
+      const hn::ScalableTag<Total> d;
+      const int64_t lanes = hn::Lanes(d);
+      if (count >= lanes) {
+        auto vector = hn::Set(d, total);
+        for (; i + 4 * lanes <= count; i += 4 * lanes) {
+          vector = Op::vectors(vector, four_at(d, run, i, lanes * sizeof(Element)));
+        }
+        for (; i + lanes <= count; i += lanes) vector = Op::vectors(vector, vector_at(d, run, i));
+        total = Op::lanes(d, vector);
+      }
+    }
+    for (; i < count; ++i) total = Op::numbers(total, number_at(run, i));
+    return total;
+  }
+
+  static void across(std::byte* totals, const Runs& runs) {
+    const auto [data, pitch, rows, columns] = runs;
+    for (int64_t row = 0; row < rows; ++row)
+      add_to(totals, row, of_run(data + row * pitch, columns));
+  }
+
+  template <bool kFourRows>
+  static HWY_INLINE void add_rows(std::byte* totals, const std::byte* run, int64_t pitch,
+                                  int64_t count) {
+    int64_t i = 0;
+    if constexpr (!kIsComplex<Total>) {
+      const hn::ScalableTag<Total> d;
+      for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+        std::byte* total = totals + i * sizeof(Total);
+        const auto rows = kFourRows ? four_at(d, run, i, pitch) : vector_at(d, run, i);
+        store(Op::vectors(load(d, total), rows), d, total);
+      }
+    }
+    // The same order as in a vector, since threads may cut a row anywhere.
+    for (; i < count; ++i) {
+      Total rows = number_at(run, i);
+      if constexpr (kFourRows) {
+        rows =
+            Op::numbers(Op::numbers(rows, number_at(run + pitch, i)),
+                        Op::numbers(number_at(run + 2 * pitch, i), number_at(run + 3 * pitch, i)));
+      }
+      add_to(totals, i, rows);
+    }
+  }
+
+  static void down(std::byte* totals, const Runs& runs) {
+    const auto [data, pitch, rows, columns] = runs;
+    int64_t row = 0;
+    for (; row + 4 <= rows; row += 4) add_rows<true>(totals, data + row * pitch, pitch, columns);
+    for (; row < rows; ++row) add_rows<false>(totals, data + row * pitch, pitch, columns);
+  }
+};
+
+template <class Op, class Element, class Total, ScalarType kElement = kScalarTypeOf<Element>,
+          ScalarType kTotal = kScalarTypeOf<Total>, class Own = Loops<Op, Element, Total>>
+constexpr Fold kFold{kElement, kTotal, Own::start, Own::across, Own::down, Own::merge};
+
+template <class Op>
+const Fold* arithmetic_fold(ScalarType dtype) {
+  using Complex = std::complex<double>;
+  // Unsigned, so that it wraps.
+  if (isIntegralType(dtype, true)) return &kFold<Op, uint64_t, uint64_t, kLong, kLong>;
+  if (dtype == kComplexDouble) return &kFold<Op, Complex, Complex>;
+  if (dtype == kComplexFloat) return &kFold<Op, std::complex<float>, Complex>;
+  return dtype == kDouble ? &kFold<Op, double, double> : &kFold<Op, float, double>;
+}
+
+template <class Op>
+const Fold* extreme_fold(ScalarType dtype) {
+  if (dtype == kBool) return &kFold<Op, uint8_t, uint8_t, kBool>;
+  if (dtype == kByte) return &kFold<Op, uint8_t, uint8_t>;
+  if (dtype <= kInt) return &kFold<Op, int32_t, int32_t>;
+  if (dtype == kLong) return &kFold<Op, int64_t, int64_t>;
+  return dtype == kDouble ? &kFold<Op, double, double> : &kFold<Op, float, float>;
+}
+
+const Fold* choose_fold(Combine combine, ScalarType dtype) {
+  if (combine == Combine::Sum) return arithmetic_fold<Sum>(dtype);
+  if (combine == Combine::Product) return arithmetic_fold<Product>(dtype);
+  if (combine == Combine::Largest) return extreme_fold<Extreme<true>>(dtype);
+  return extreme_fold<Extreme<false>>(dtype);
+}
+
+}  // namespace
+}  // namespace strided::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace strided::kernels {
+namespace {
+
+HWY_EXPORT(choose_fold);
+
+}  // namespace
+
+const Fold& fold_for(Combine combine, ScalarType dtype) {
+  return *HWY_DYNAMIC_DISPATCH(choose_fold)(combine, dtype);
+}
+
+}  // namespace strided::kernels
+#endif

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "kernels/elements.hpp"
+#include "kernels/function_ref.hpp"
+
+// Runs a loop over dense lines along one dim of operands of any layout and dtype. Lines that are
+// not dense, or not of the loop's dtype, pass through buffers, so the loop is written for one case.
+namespace strided::kernels {
+
+/// `count` lines of one dtype, one right after another, and room for what becomes of them.
+struct Lines {
+  ScalarType dtype;
+  int64_t count;
+  int64_t length;
+  const std::byte* source;
+  /// The length of each line of `values` and of `indices`.
+  int64_t kept;
+  std::byte* values;
+  int64_t* indices;
+};
+
+struct LineOperands {
+  Strided source;
+  /// These have the source's sizes, but `kept` along the dim. Indices are int64.
+  Strided values;
+  std::optional<Strided> indices;
+  int64_t kept;
+};
+
+/// No size is 0, nor is `kept`. The loop reads the source and writes the values as dtype `as`.
+/// `weight` is as in `Plan::run_parallel`.
+void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarType as,
+           FunctionRef<const Lines&> loop, int64_t weight = 1);
+
+/// The narrowest of int32, int64, float and double that holds every value of a real `dtype`.
+constexpr ScalarType ordered_dtype(ScalarType dtype) {
+  if (dtype <= kInt) return kInt;
+  return dtype == kHalf || dtype == kBFloat16 ? kFloat : dtype;
+}
+
+/// As `dispatch`, for those four.
+template <class Visitor>
+void dispatch_ordered(ScalarType dtype, Visitor&& visit) {
+  if (dtype == kInt) return visit(std::type_identity<int32_t>{});
+  if (dtype == kLong) return visit(std::type_identity<int64_t>{});
+  if (dtype == kFloat) return visit(std::type_identity<float>{});
+  visit(std::type_identity<double>{});
+}
+
+/// Adds in order, in int64, float, double or complex double.
+void running_sums(const Lines& lines);
+
+/// For float and double.
+void softmax(const Lines& lines);
+
+/// Keeps each line's first NaN or else its first largest or smallest value, in an ordered dtype.
+void first_extremes(const Lines& lines, bool largest);
+
+/// Keeps the start of each line's stable sort, in an ordered dtype. NaN is the largest value.
+void sort(const Lines& lines, bool descending);
+
+}  // namespace strided::kernels

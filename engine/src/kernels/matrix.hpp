@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/matmul.hpp"
+
+// One product of two matrices, by a CBLAS or by the engine's own loops.
+namespace strided::kernels {
+
+/// Strides count elements.
+struct Matrix {
+  std::byte* data;
+  int64_t row_stride;
+  int64_t column_stride;
+};
+
+struct MatrixProduct {
+  ScalarType dtype;
+  ProductShape shape;
+  /// Row-major and dense.
+  std::byte* target;
+  Matrix left;
+  Matrix right;
+  bool adds;
+};
+
+/// Whether the build has a CBLAS, and it takes this dtype and these sizes.
+bool has_blas_for(ScalarType dtype, const ProductShape& shape);
+/// Whether a CBLAS can read such a matrix where it lies.
+bool suits_blas(const Matrix& matrix, int64_t rows, int64_t columns);
+/// Both matrices suit it.
+void multiply_by_blas(const MatrixProduct& product);
+
+/// For any strides. It is fastest where the right matrix has dense rows or, if those are short,
+/// where both matrices are dense along the depth.
+void multiply_by_loops(const MatrixProduct& product);
+
+}  // namespace strided::kernels

@@ -1,0 +1,108 @@
+#ifdef STRIDED_HAS_CBLAS
+#include <cblas.h>
+#endif
+
+#include <algorithm>
+#include <complex>
+#include <optional>
+#include <utility>
+
+#include "kernels/matrix.hpp"
+
+namespace strided::kernels {
+namespace {
+
+/// A matrix as a CBLAS describes it: dense rows or, if transposed, dense columns, `pitch` apart.
+struct Described {
+  bool is_transposed;
+  int pitch;
+};
+
+std::optional<Described> describe(const Matrix& matrix, int64_t rows, int64_t columns) {
+  for (const bool is_transposed : {false, true}) {
+    const auto [runs, length] = is_transposed ? std::pair(columns, rows) : std::pair(rows, columns);
+    const int64_t step = is_transposed ? matrix.row_stride : matrix.column_stride;
+    const int64_t gap = is_transposed ? matrix.column_stride : matrix.row_stride;
+    const int64_t pitch = runs == 1 ? length : gap;
+    if ((step == 1 || length == 1) && pitch >= length && std::in_range<int>(pitch)) {
+      return Described{is_transposed, static_cast<int>(pitch)};
+    }
+  }
+  return std::nullopt;
+}
+
+#ifdef STRIDED_HAS_CBLAS
+/// Real factors are passed by value, and complex ones by address.
+template <class T>
+auto passed(const T& factor) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return factor;
+  } else {
+    return &factor;
+  }
+}
+
+template <class T>
+void call(const MatrixProduct& product, auto gemm, auto gemv) {
+  const auto rows = static_cast<int>(product.shape.rows);
+  const auto depth = static_cast<int>(product.shape.depth);
+  const auto columns = static_cast<int>(product.shape.columns);
+  const Described left = *describe(product.left, rows, depth);
+  const Described right = *describe(product.right, depth, columns);
+  const auto* left_data = reinterpret_cast<const T*>(product.left.data);
+  const auto* right_data = reinterpret_cast<const T*>(product.right.data);
+  auto* target = reinterpret_cast<T*>(product.target);
+  const T one = 1;
+  const T kept = product.adds ? 1 : 0;
+  const auto flag = [](bool is_transposed) { return is_transposed ? CblasTrans : CblasNoTrans; };
+
+  const auto times_vector = [&](const T* matrix, Described layout, int length, const T* vector,
+                                int step) {
+    gemv(CblasRowMajor, flag(layout.is_transposed), layout.is_transposed ? depth : length,
+         layout.is_transposed ? length : depth, passed(one), matrix, layout.pitch, vector, step,
+         passed(kept), target, 1);
+  };
+  if (columns == 1) {
+    times_vector(left_data, left, rows, right_data, right.is_transposed ? 1 : right.pitch);
+  } else if (rows == 1) {
+    times_vector(right_data, {!right.is_transposed, right.pitch}, columns, left_data,
+                 left.is_transposed ? left.pitch : 1);
+  } else {
+    gemm(CblasRowMajor, flag(left.is_transposed), flag(right.is_transposed), rows, columns, depth,
+         passed(one), left_data, left.pitch, right_data, right.pitch, passed(kept), target,
+         columns);
+  }
+}
+#endif
+
+}  // namespace
+
+bool suits_blas(const Matrix& matrix, int64_t rows, int64_t columns) {
+  return describe(matrix, rows, columns).has_value();
+}
+
+#ifdef STRIDED_HAS_CBLAS
+bool has_blas_for(ScalarType dtype, const ProductShape& shape) {
+  return !isIntegralType(dtype, true) &&
+         std::in_range<int>(std::max({shape.rows, shape.depth, shape.columns}));
+}
+
+void multiply_by_blas(const MatrixProduct& product) {
+  switch (product.dtype) {
+    case kFloat:
+      return call<float>(product, cblas_sgemm, cblas_sgemv);
+    case kDouble:
+      return call<double>(product, cblas_dgemm, cblas_dgemv);
+    case kComplexFloat:
+      return call<std::complex<float>>(product, cblas_cgemm, cblas_cgemv);
+    default:
+      return call<std::complex<double>>(product, cblas_zgemm, cblas_zgemv);
+  }
+}
+#else
+bool has_blas_for(ScalarType /*dtype*/, const ProductShape& /*shape*/) { return false; }
+
+void multiply_by_blas(const MatrixProduct& product) { multiply_by_loops(product); }
+#endif
+
+}  // namespace strided::kernels

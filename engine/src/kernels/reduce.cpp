@@ -1,0 +1,235 @@
+#include "kernels/reduce.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "kernels/copy.hpp"
+#include "kernels/move.hpp"
+#include "kernels/parallel.hpp"
+#include "kernels/plan.hpp"
+#include "layout/arithmetic.hpp"
+#include "strided/dim_vector.hpp"
+
+namespace strided::kernels {
+namespace {
+
+constexpr int64_t kBufferBytes = int64_t{16} << 10;
+constexpr int64_t kTotalsBytes = int64_t{8} << 10;
+/// A vector loop along fewer elements than this is mostly overhead.
+constexpr int64_t kShortAxis = 16;
+/// How many elements reach a total one after another, before they are halved instead.
+constexpr int64_t kLeafAcross = 4096;
+constexpr int64_t kLeafDown = 256;
+/// With fewer totals than this, threads share out the elements of each.
+constexpr int64_t kFewTotals = 64;
+
+struct alignas(kCacheLine) Totals {
+  std::array<std::byte, kTotalsBytes> bytes;
+};
+
+int64_t size_of(ScalarType dtype) { return static_cast<int64_t>(elementSize(dtype)); }
+
+/// An axis of the source: its size, and its step in bytes.
+struct Span {
+  int64_t size;
+  int64_t step;
+};
+
+/// The elements, or some of them, that go into one total.
+struct Box {
+  std::byte* data;
+  DimVector sizes;
+  DimVector steps;
+  int64_t count = 1;
+
+  explicit Box(const Plan& reduced) : data(reduced.data()[0]), count(reduced.numel()) {
+    for (size_t a = 0; a < std::max<size_t>(reduced.rank(), 1); ++a) {
+      sizes.push_back(reduced.axis(a).size);
+      steps.push_back(reduced.axis(a).steps[0]);
+    }
+  }
+
+  /// Halves it along the axis that reaches furthest, so that each half stays close together.
+  void keep_half(bool second) {
+    const auto reach = [&](size_t a) { return std::pair((sizes[a] - 1) * steps[a], sizes[a]); };
+    size_t cut = 0;
+    for (size_t a = 1; a < sizes.size(); ++a) cut = reach(a) > reach(cut) ? a : cut;
+    // Whole cache lines, where the axis is long enough.
+    const int64_t first = sizes[cut] < 256 ? sizes[cut] / 2 : sizes[cut] / 128 * 64;
+    count /= sizes[cut];
+    sizes[cut] = second ? sizes[cut] - first : first;
+    count *= sizes[cut];
+    if (second) data += first * steps[cut];
+  }
+};
+
+/// Fills a row of totals, which lie along one kept axis, each from a Box.
+class Reducer {
+ public:
+  Reducer(const Fold& fold, ScalarType stored, Span kept, Span reduced)
+      : fold_(fold), stored_(stored), kept_step_(kept.step) {
+    const auto gap = [](Span span) { return span.step == 0 ? kInt64Max : span.step; };
+    const bool both_long = std::min(kept.size, reduced.size) >= kShortAxis;
+    across_ = both_long ? gap(reduced) <= gap(kept) : reduced.size >= kept.size;
+    const auto [columns, rows] = across_ ? std::pair(reduced, kept) : std::pair(kept, reduced);
+    is_gathered_ = stored != fold.element || (columns.step != size_of(stored) && columns.size > 1);
+    const int64_t area = kBufferBytes / size_of(fold.element);
+    tile_columns_ = std::min(columns.size, area / std::min(rows.size, kShortAxis));
+    tile_rows_ = area / tile_columns_;
+  }
+
+  void fill(std::byte* totals, int64_t count, const Box& box) const {
+    if (box.count > leaf()) return fill_by_halves(totals, count, box);
+    fold_.start(totals, count);
+    add_axis(totals, count, box, box.sizes.size() - 1, box.data);
+  }
+
+  /// The same totals as `fill` gives, with the first few halvings on threads of their own.
+  void fill_parallel(std::byte* totals, int64_t count, const Box& box) const {
+    // Halves are uneven, and each must be one that `fill` would have made too.
+    int parts = 1;
+    const int threads = threads_for(box.count, count * size_of(stored_));
+    for (int64_t least = box.count; 2 * parts <= threads && least > leaf(); least /= 3) parts *= 2;
+    if (parts == 1) return fill(totals, count, box);
+
+    std::vector<Totals> partial(parts);
+    run_parts(parts, [&](int part) {
+      Box own = box;
+      for (int bit = parts / 2; bit > 0; bit /= 2) own.keep_half((part & bit) != 0);
+      fill(partial[part].bytes.data(), count, own);
+    });
+    for (int gap = 1; gap < parts; gap *= 2) {
+      for (int part = 0; part < parts; part += 2 * gap) {
+        fold_.merge(partial[part].bytes.data(), partial[part + gap].bytes.data(), count);
+      }
+    }
+    std::copy_n(partial[0].bytes.data(), count * size_of(fold_.total), totals);
+  }
+
+ private:
+  int64_t leaf() const { return across_ ? kLeafAcross : kLeafDown; }
+
+  void fill_by_halves(std::byte* totals, int64_t count, const Box& box) const {
+    Totals others;
+    for (const bool second : {false, true}) {
+      Box half = box;
+      half.keep_half(second);
+      fill(second ? others.bytes.data() : totals, count, half);
+    }
+    fold_.merge(totals, others.bytes.data(), count);
+  }
+
+  void add_axis(std::byte* totals, int64_t count, const Box& box, size_t axis,
+                std::byte* data) const {
+    if (axis > 0) {
+      for (int64_t i = 0; i < box.sizes[axis]; ++i) {
+        add_axis(totals, count, box, axis - 1, data + i * box.steps[axis]);
+      }
+      return;
+    }
+    const Span kept{count, kept_step_};
+    const Span reduced{box.sizes[0], box.steps[0]};
+    const auto [columns, rows] = across_ ? std::pair(reduced, kept) : std::pair(kept, reduced);
+    if (is_gathered_) return add_gathered(totals, data, rows, columns);
+    add_runs(totals, {data, rows.step, rows.size, columns.size});
+  }
+
+  void add_runs(std::byte* totals, const Runs& runs) const {
+    (across_ ? fold_.across : fold_.down)(totals, runs);
+  }
+
+  [[gnu::noinline]] void add_gathered(std::byte* totals, std::byte* data, Span rows,
+                                      Span columns) const {
+    alignas(kCacheLine) std::array<std::byte, kBufferBytes> buffer;
+    const std::array strides{rows.step / size_of(stored_), columns.step / size_of(stored_)};
+    for (int64_t row = 0; row < rows.size; row += tile_rows_) {
+      for (int64_t column = 0; column < columns.size; column += tile_columns_) {
+        const int64_t height = std::min(tile_rows_, rows.size - row);
+        const int64_t width = std::min(tile_columns_, columns.size - column);
+        copy({height, width}, {buffer.data(), {width, 1}, fold_.element},
+             {data + row * rows.step + column * columns.step, strides, stored_});
+        add_runs(totals + (across_ ? row : column) * size_of(fold_.total),
+                 {buffer.data(), width * size_of(fold_.element), height, width});
+      }
+    }
+  }
+
+  const Fold& fold_;
+  ScalarType stored_;
+  int64_t kept_step_;
+  /// Whether the vectors run along the reduced axis rather than the kept one.
+  bool across_;
+  /// Whether the elements must pass through a buffer to become dense runs of the fold's dtype.
+  bool is_gathered_;
+  int64_t tile_columns_;
+  int64_t tile_rows_;
+};
+
+size_t longest_axis(const Plan& plan) {
+  size_t longest = 0;
+  for (size_t a = 1; a < plan.rank(); ++a) {
+    if (plan.axis(a).size > plan.axis(longest).size) longest = a;
+  }
+  return longest;
+}
+
+/// Puts a long axis in place of a first one that is too short for a vector loop.
+void prefer_long_axes(Plan& kept, Plan& reduced) {
+  if (reduced.rank() > 1 && reduced.axis(0).size < kShortAxis) {
+    reduced.insert_axis(0, reduced.take_axis(longest_axis(reduced)));
+  }
+  if (kept.rank() < 2 || kept.axis(0).size >= kShortAxis) return;
+  const size_t longest = longest_axis(kept);
+  if (reduced.axis(0).size < kShortAxis || kept.axis(longest).steps[1] < reduced.axis(0).steps[0]) {
+    kept.insert_axis(0, kept.take_axis(longest));
+  }
+}
+
+void divide(std::byte* totals, int64_t nbytes, double divisor) {
+  auto* parts = reinterpret_cast<double*>(totals);
+  for (int64_t i = 0; i < nbytes / size_of(kDouble); ++i) parts[i] /= divisor;
+}
+
+}  // namespace
+
+void reduce(IntArrayRef sizes, IntArrayRef kept, const Strided& target, const Strided& source,
+            const Fold& fold, double divisor) {
+  DimVector reduced_sizes(sizes);
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (kept[d] > 1) reduced_sizes[d] = 1;
+  }
+  Plan outputs(kept, {target, source}, Order::Source);
+  Plan reduced(reduced_sizes, {source});
+  prefer_long_axes(outputs, reduced);
+
+  const Box whole(reduced);
+  const Axis row = outputs.axis(0);
+  const Reducer reducer(fold, source.dtype, {row.size, row.steps[1]},
+                        {whole.sizes[0], whole.steps[0]});
+  const int64_t total_size = size_of(fold.total);
+  const int64_t columns = std::min(row.size, kTotalsBytes / total_size);
+  outputs.tile(columns, kTotalsBytes / total_size / columns);
+  const bool has_few_totals = outputs.numel() < kFewTotals;
+
+  const auto reduce_block = [&](const Block& block) {
+    const int64_t width = block.inner.size;
+    Totals totals;
+    Box box = whole;
+    for (int64_t r = 0; r < block.outer.size; ++r) {
+      box.data = block.at(1, r);
+      std::byte* own = totals.bytes.data() + r * width * total_size;
+      has_few_totals ? reducer.fill_parallel(own, width, box) : reducer.fill(own, width, box);
+    }
+    if (divisor != 1) divide(totals.bytes.data(), block.outer.size * width * total_size, divisor);
+    const int64_t unit = size_of(target.dtype);
+    copy({block.outer.size, width},
+         {block.data[0], {block.outer.steps[0] / unit, block.inner.steps[0] / unit}, target.dtype},
+         {totals.bytes.data(), {width, 1}, fold.total});
+  };
+  if (has_few_totals) return outputs.run(reduce_block);
+  outputs.run_parallel(reduce_block, std::min(divide_up(whole.count, 2), kBytesPerThread));
+}
+
+}  // namespace strided::kernels

@@ -1,0 +1,157 @@
+// Ops that work on each line along one dim.
+#include <array>
+
+#include "kernels/lines.hpp"
+#include "ops/reducing.hpp"
+
+namespace strided {
+namespace {
+
+using kernels::Lines;
+using ValuesAndIndices = std::tuple<Tensor, Tensor>;
+
+// What an element costs, in moves of its bytes.
+constexpr int64_t kSoftmaxWeight = 2;
+constexpr int64_t kSortWeight = 8;
+
+/// Runs `loop` from the lines of `source` to those of the results, which have its rank. A tensor of
+/// rank 0 is one line.
+void run_along(const Tensor& source, int64_t dim, const Tensor& values, const Tensor* indices,
+               ScalarType as, kernels::FunctionRef<const Lines&> loop, int64_t weight = 1) {
+  if (values.numel() == 0) return;
+  static constexpr std::array<int64_t, 1> kOne{1};
+  const auto or_one = [](IntArrayRef items) { return items.empty() ? IntArrayRef(kOne) : items; };
+  const auto elements = [&](const Tensor& tensor) {
+    return elements_of(tensor, or_one(tensor.strides()));
+  };
+  kernels::along(
+      or_one(source.sizes()), dim,
+      {elements(source), elements(values),
+       indices ? std::optional(elements(*indices)) : std::nullopt, or_one(values.sizes())[dim]},
+      as, loop, weight);
+}
+
+/// Fills new tensors of these sizes and strides, by a loop that orders elements.
+ValuesAndIndices ordered(const Tensor& self, int64_t dim, IntArrayRef sizes,
+                         const DimVector& strides, kernels::FunctionRef<const Lines&> loop,
+                         int64_t weight) {
+  Tensor values = allocate(sizes, DimVector(strides), self.scalar_type());
+  Tensor indices = allocate(sizes, DimVector(strides), kLong);
+  run_along(self, dim, values, &indices, kernels::ordered_dtype(self.scalar_type()), loop, weight);
+  return {std::move(values), std::move(indices)};
+}
+
+/// The first extremes along `dim`, which are `kept`, as contiguous tensors of the sizes `result`.
+ValuesAndIndices first_extremes(const Tensor& self, int64_t dim, IntArrayRef kept,
+                                IntArrayRef result, bool largest) {
+  auto [values, indices] = ordered(
+      plain_values(self), dim, kept, contiguous_strides(kept),
+      [&](const Lines& lines) { kernels::first_extremes(lines, largest); }, 1);
+  for (const Tensor* tensor : {&values, &indices}) {
+    tensor->unsafe_rebind(tensor->storage(), {DimVector(result), contiguous_strides(result)});
+  }
+  return {std::move(values), std::move(indices)};
+}
+
+ValuesAndIndices extremes_along(const Tensor& self, int64_t dim, bool keepdim, bool largest) {
+  const std::string_view op = largest ? "max" : "min";
+  dim = wrap_dim(dim, self.dim());
+  require_elements_along(self, dim, op);
+  require(!self.is_complex(), "{}(): does not support complex input", op);
+  const ReducedShape shape(self.sizes(), IntArrayRef(dim), keepdim);
+  return first_extremes(self, dim, shape.kept, shape.result, largest);
+}
+
+Tensor index_of_extreme(const Tensor& self, std::optional<int64_t> dim, bool keepdim,
+                        bool largest) {
+  const std::string_view op = largest ? "argmax" : "argmin";
+  require(!self.is_complex(), "{}(): does not support complex input", op);
+  require(self.scalar_type() != kBool, "{}(): does not support bool input", op);
+  if (dim) {
+    require_elements_along(self, wrap_dim(*dim, self.dim()), op);
+    return std::get<1>(extremes_along(self, *dim, keepdim, largest));
+  }
+  require<IndexError>(self.numel() != 0,
+                      "{}(): Expected reduction dim to be specified for input.numel() == 0.", op);
+  const DimVector result(keepdim ? self.dim() : 0, 1);
+  return std::get<1>(first_extremes(self.reshape({-1}), 0, {1}, result, largest));
+}
+
+/// The dtype in which PyTorch keeps a running sum.
+ScalarType running_dtype(ScalarType dtype) {
+  if (isIntegralType(dtype, true)) return kLong;
+  if (isComplexType(dtype)) return kComplexDouble;
+  return dtype == kHalf || dtype == kBFloat16 ? kFloat : kDouble;
+}
+
+}  // namespace
+
+ValuesAndIndices Tensor::max(int64_t dim, bool keepdim) const {
+  return extremes_along(*this, dim, keepdim, /*largest=*/true);
+}
+
+ValuesAndIndices Tensor::min(int64_t dim, bool keepdim) const {
+  return extremes_along(*this, dim, keepdim, /*largest=*/false);
+}
+
+Tensor Tensor::argmax(std::optional<int64_t> dim, bool keepdim) const {
+  return index_of_extreme(*this, dim, keepdim, /*largest=*/true);
+}
+
+Tensor Tensor::argmin(std::optional<int64_t> dim, bool keepdim) const {
+  return index_of_extreme(*this, dim, keepdim, /*largest=*/false);
+}
+
+Tensor Tensor::cumsum(int64_t dim, std::optional<ScalarType> dtype) const {
+  dim = wrap_dim(dim, this->dim());
+  const ScalarType type = total_dtype(*this, dtype);
+  if (this->dim() == 0) return plain_values(*this, type).clone();
+  require_kernel(type != kBool || numel() == 0, "cumsum_out_cpu", type);
+  Tensor result = allocate_contiguous(sizes(), type);
+  run_along(terms_of(*this, type), dim, result, nullptr, running_dtype(type),
+            [](const Lines& lines) { kernels::running_sums(lines); });
+  return result;
+}
+
+Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {
+  dim = wrap_dim(dim, this->dim());
+  const ScalarType type = dtype.value_or(scalar_type());
+  require_kernel(isFloatingType(type) || numel() == 0,
+                 dim >= this->dim() - 1 ? "softmax_lastdim_kernel_impl" : "softmax_kernel_impl",
+                 type);
+  Tensor result = allocate_contiguous(sizes(), type);
+  run_along(
+      plain_values(*this, type), dim, result, nullptr, kernels::ordered_dtype(type),
+      [](const Lines& lines) { kernels::softmax(lines); }, kSoftmaxWeight);
+  return result;
+}
+
+ValuesAndIndices Tensor::sort(int64_t dim, bool descending) const {
+  dim = wrap_dim(dim, this->dim());
+  require(!is_complex(), " Sort does not support complex dtypes on CPU");
+  return ordered(
+      plain_values(*this), dim, sizes(), copy_strides(geometry(), std::nullopt),
+      [&](const Lines& lines) { kernels::sort(lines, descending); }, kSortWeight);
+}
+
+ValuesAndIndices Tensor::sort(std::optional<bool> /*stable*/, int64_t dim, bool descending) const {
+  return sort(dim, descending);
+}
+
+Tensor Tensor::argsort(int64_t dim, bool descending) const {
+  return std::get<1>(sort(dim, descending));
+}
+
+ValuesAndIndices Tensor::topk(int64_t k, int64_t dim, bool largest, bool /*sorted*/) const {
+  dim = wrap_dim(dim, this->dim());
+  DimVector kept(sizes());
+  require(k >= 0 && k <= (kept.empty() ? 1 : kept[dim]), "selected index k out of range");
+  require(!is_complex(), " topk does not support complex dtypes on CPU");
+  require(scalar_type() != kBool, "topk does not support bool dtypes on CPU");
+  if (!kept.empty()) kept[dim] = k;
+  return ordered(
+      plain_values(*this), dim, kept, contiguous_strides(kept),
+      [&](const Lines& lines) { kernels::sort(lines, largest); }, 2);
+}
+
+}  // namespace strided
