@@ -35,7 +35,8 @@ class OnEveryTarget : public testing::TestWithParam<std::tuple<int64_t, int>> {
 
  protected:
   void SetUp() override {
-    hwy::SetSupportedTargetsForTest(std::get<0>(GetParam()));
+    // A better target has a lower bit. Kernels that lack this one take the next best.
+    hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(std::get<0>(GetParam()) - 1));
     set_num_threads(std::get<1>(GetParam()));
   }
   void TearDown() override {
@@ -78,6 +79,7 @@ class Draws {
  public:
   explicit Draws(uint64_t seed) : random_(seed) {}
 
+  uint64_t bits() { return random_(); }
   int64_t below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
   bool one_in(int64_t count) { return below(count) == 0; }
   ScalarType dtype() { return static_cast<ScalarType>(below(12)); }

@@ -1,0 +1,236 @@
+// What the conformance run cannot see: the vector targets that this machine does not choose, the
+// engine's own accuracy, and the C++ spellings.
+#include <gmock/gmock.h>
+
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <strided/strided.hpp>
+
+#include "tests/kernels/buffers.hpp"
+
+namespace strided {
+namespace {
+
+using kernels::Draws;
+using testing::ElementsAre;
+
+class Loops : public kernels::OnEveryTarget {};
+INSTANTIATE_TEST_SUITE_P(Elementwise, Loops,
+                         testing::Combine(testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+                                          testing::Values(2)),
+                         Loops::name);
+
+template <class T>
+Tensor tensor_of(const std::vector<T>& values) {
+  const Tensor result = empty({std::ssize(values)}, kScalarTypeOf<T>);
+  std::ranges::copy(values, result.data_ptr<T>());
+  return result;
+}
+
+template <class T>
+std::vector<T> values_of(const Tensor& tensor) {
+  const Tensor dense = tensor.contiguous();
+  return std::vector<T>(dense.data_ptr<T>(), dense.data_ptr<T>() + dense.numel());
+}
+
+/// Edge cases, moderate values, values near multiples of pi / 2, and random bits, in an odd number.
+template <class T>
+std::vector<T> samples(uint64_t seed) {
+  using Limits = std::numeric_limits<T>;
+  Draws draws(seed);
+  const std::array<T, 12> edges{0,
+                                1,
+                                2,
+                                3,
+                                static_cast<T>(-1),
+                                static_cast<T>(0.5),
+                                static_cast<T>(88.5),
+                                Limits::max(),
+                                Limits::min(),
+                                Limits::denorm_min(),
+                                Limits::infinity(),
+                                Limits::quiet_NaN()};
+  std::vector<T> values(20'011);
+  for (T& value : values) {
+    const int64_t kind = draws.below(8);
+    const uint64_t bits = draws.bits();
+    std::memcpy(&value, &bits, sizeof value);
+    if (kind == 0) value = edges[draws.below(edges.size())];
+    if constexpr (std::is_floating_point_v<T>) {
+      if (kind == 1)
+        value = static_cast<T>(std::numbers::pi / 2 * static_cast<double>(draws.below(30'000)));
+      if (kind > 2)
+        value = std::ldexp(static_cast<T>(bits >> 11), static_cast<int>(draws.below(16)) - 58);
+      if (draws.one_in(2)) value = -value;
+    } else if (kind > 3) {
+      value = static_cast<T>(draws.below(140) - 70);
+    }
+  }
+  return values;
+}
+
+/// The largest distance from the exact result, in units in its last place.
+template <class T, class Exact>
+double worst_error(const Tensor& result, Exact exact) {
+  double worst = 0;
+  const std::vector<T> found = values_of<T>(result);
+  for (size_t i = 0; i < found.size(); ++i) {
+    const long double wanted = exact(i);
+    const auto nearest = static_cast<T>(wanted);
+    if (found[i] == nearest && std::signbit(found[i]) == std::signbit(nearest)) continue;
+    if (std::isnan(found[i]) && std::isnan(nearest)) continue;
+    const long double unit = std::abs(nearest) - std::nextafter(std::abs(nearest), T{-1});
+    const auto error = static_cast<double>(std::abs(found[i] - wanted) / unit);
+    worst = std::max(worst, error > 0 ? error : std::numeric_limits<double>::infinity());
+  }
+  return worst;
+}
+
+template <class T>
+void expect_accurate() {
+  SCOPED_TRACE(python_name(kScalarTypeOf<T>));
+  const std::vector<T> a = samples<T>(1);
+  const std::vector<T> b = samples<T>(2);
+  const Tensor x = tensor_of(a);
+  const auto error = [&](const Tensor& result, long double (*exact)(long double)) {
+    return worst_error<T>(result, [&](size_t i) { return exact(a[i]); });
+  };
+  EXPECT_LE(error(x.sqrt(), std::sqrt), 0.501);
+  EXPECT_LE(error(x.exp(), std::exp), 2);
+  EXPECT_LE(error(x.log(), std::log), 2);
+  EXPECT_LE(error(x.sin(), std::sin), 3);
+  EXPECT_LE(error(x.cos(), std::cos), 3);
+  EXPECT_LE(error(x.tanh(), std::tanh), 3);
+  EXPECT_LE(
+      worst_error<T>(x.pow(tensor_of(b)),
+                     [&](size_t i) { return std::pow<long double, long double>(a[i], b[i]); }),
+      1);
+}
+
+TEST_P(Loops, AreAccurateInElementaryFunctions) {
+  expect_accurate<float>();
+  expect_accurate<double>();
+}
+
+template <class T>
+void expect_exact_floats() {
+  SCOPED_TRACE(python_name(kScalarTypeOf<T>));
+  const std::vector<T> a = samples<T>(3);
+  const std::vector<T> b = samples<T>(4);
+  const Tensor x = tensor_of(a);
+  const Tensor y = tensor_of(b);
+#define EXPECT_EXACT(result, expression) \
+  EXPECT_EQ(worst_error<T>(result, [&](size_t i) -> T { return expression; }), 0)
+  EXPECT_EXACT(x + y, a[i] + b[i]);
+  EXPECT_EXACT(x / y, a[i] / b[i]);
+  EXPECT_EXACT(x.fmod(y), std::fmod(a[i], b[i]));
+  EXPECT_EXACT(x.div(y, "trunc"), std::trunc(a[i] / b[i]));
+  EXPECT_EXACT(x.floor(), std::floor(a[i]));
+  EXPECT_EXACT(x.ceil(), std::ceil(a[i]));
+  EXPECT_EXACT(x.round(), std::nearbyint(a[i]));
+  EXPECT_EXACT(x.trunc(), std::trunc(a[i]));
+  EXPECT_EXACT(x.abs(), std::abs(a[i]));
+  EXPECT_EXACT(x.maximum(y), std::isnan(b[i]) ? b[i] : std::max(a[i], b[i]));
+  EXPECT_EXACT(where(x <= y, x, y), a[i] <= b[i] ? a[i] : b[i]);
+#undef EXPECT_EXACT
+}
+
+TEST_P(Loops, AreExactInFloatArithmetic) {
+  expect_exact_floats<float>();
+  expect_exact_floats<double>();
+}
+
+template <class T>
+void expect_exact_integers() {
+  SCOPED_TRACE(python_name(kScalarTypeOf<T>));
+  const std::vector<T> a = samples<T>(5);
+  std::vector<T> b = samples<T>(6);
+  std::ranges::replace(b, 0, 1);
+  const Tensor x = tensor_of(a);
+  const Tensor y = tensor_of(b);
+  __extension__ using Wide = __int128;
+  const auto agrees = [&](const Tensor& result, Wide (*exact)(Wide, Wide)) {
+    std::vector<T> wanted(a.size());
+    for (size_t i = 0; i < a.size(); ++i) wanted[i] = static_cast<T>(exact(a[i], b[i]));
+    return values_of<T>(result) == wanted;
+  };
+  EXPECT_TRUE(agrees(x * y, [](Wide p, Wide q) { return p * q; }));
+  EXPECT_TRUE(agrees(x.div(y, "trunc"), [](Wide p, Wide q) { return p / q; }));
+  EXPECT_TRUE(agrees(x.fmod(y), [](Wide p, Wide q) { return p % q; }));
+  EXPECT_TRUE(agrees(x % y, [](Wide p, Wide q) { return (p % q + q) % q; }));
+  EXPECT_TRUE(agrees(x.floor_divide(y), [](Wide p, Wide q) { return (p - (p % q + q) % q) / q; }));
+  EXPECT_TRUE(
+      agrees(x.bitwise_left_shift(y), [](Wide p, Wide q) { return q < 0 || q > 63 ? 0 : p << q; }));
+  EXPECT_TRUE(agrees(x.bitwise_right_shift(y),
+                     [](Wide p, Wide q) { return p >> (q < 0 || q > 63 ? 64 : q); }));
+}
+
+TEST_P(Loops, AreExactInIntegerArithmetic) {
+  expect_exact_integers<uint8_t>();
+  expect_exact_integers<int8_t>();
+  expect_exact_integers<int16_t>();
+  expect_exact_integers<int32_t>();
+  expect_exact_integers<int64_t>();
+}
+
+TEST_P(Loops, GiveOneResultWhereverAnElementLies) {
+  const Tensor x = tensor_of(samples<float>(7)).slice(0, 0, 20'000).view({100, 200});
+  const Tensor turned = x.t().contiguous().t();
+  const auto bits = [](const Tensor& t) {
+    return values_of<int32_t>(where(t.isnan(), 0, t).view(kInt));
+  };
+  EXPECT_EQ(bits(x.sigmoid().slice(1, 3, 40)), bits(turned.slice(1, 3, 40).sigmoid()));
+  EXPECT_EQ(bits(x.add(x, 0.3).slice(1, 3, 40)),
+            bits(x.slice(1, 3, 40).add(turned.slice(1, 3, 40), 0.3)));
+}
+
+TEST_P(Loops, FetchAheadAcrossLargeTransposedOperands) {
+  const Tensor a = arange(900 * 1001, kInt).view({900, 1001});
+  const Tensor b = a.view({1001, 900}).t();
+  EXPECT_TRUE(values_of<int32_t>(a - b) == values_of<int32_t>(a - b.contiguous()));
+}
+
+TEST(Operators, GivePythonsAnswerWithANumberOnTheLeft) {
+  const Tensor x = tensor({2, 4});
+  EXPECT_THAT(values_of<float>(2.5 - x), ElementsAre(0.5, -1.5));
+  EXPECT_THAT(values_of<float>(5 / x), ElementsAre(2.5, 1.25));
+  EXPECT_THAT(values_of<int64_t>(-7 % x), ElementsAre(1, 1));
+  EXPECT_THAT(values_of<bool>(3 < x), ElementsAre(false, true));
+  EXPECT_THAT(values_of<bool>(2 >= x), ElementsAre(true, false));
+  EXPECT_THAT(values_of<int64_t>(~(6 ^ -x)), ElementsAre(7, 5));
+}
+
+TEST(Operators, AssignThroughAView) {
+  const Tensor x = ones({2, 2});
+  x.select(1, 0) += tensor({1.0, 2.0});
+  x *= 2;
+  EXPECT_THAT(values_of<float>(x), ElementsAre(4, 2, 6, 2));
+}
+
+TEST(OutForms, TakeTheOutputFirstAndResizeIt) {
+  const Tensor x = tensor({1.0, 4.0});
+  const Tensor out = empty({0});
+  EXPECT_THAT(values_of<float>(sub_out(out, x, 1, 2)), ElementsAre(-1, 2));
+  EXPECT_THAT(values_of<float>(sqrt_out(out, x)), ElementsAre(1, 2));
+  EXPECT_THAT(values_of<float>(div_out(out, x, 3, "floor")), ElementsAre(0, 1));
+  EXPECT_THAT(values_of<float>(pow_out(out, 2, x)), ElementsAre(2, 16));
+  EXPECT_THAT(values_of<float>(clamp_out(out, x, 2, 3)), ElementsAre(2, 3));
+  EXPECT_THAT(values_of<float>(where_out(out, x > 2, x, -x)), ElementsAre(-1, 4));
+}
+
+TEST(Overlap, IsSeenBetweenStoragesOnOneBuffer) {
+  std::array<float, 100> buffer{};
+  buffer.fill(1);
+  from_blob(buffer.data() + 1, {99}).add_(from_blob(buffer.data(), {99}));
+  EXPECT_EQ(std::ranges::count(buffer, 2.0F), 99);
+}
+
+TEST(Promotion, RefusesComplex32) {
+  EXPECT_THROW(ones({2}, kHalf) * std::complex<double>(0, 1), NotImplementedError);
+  EXPECT_EQ(result_type(ones({2}, kHalf), ones({2}, kComplexFloat)), kComplexFloat);
+}
+
+}  // namespace
+}  // namespace strided
