@@ -18,7 +18,14 @@ struct Bindings {
   template <class CppCall, class... Types>
   static void run(EngineCall& call, const std::vector<Value>& arguments) {
     [&]<size_t... Position>(std::index_sequence<Position...>) {
-      call.keep(CppCall{}(call.argument(arguments[Position], std::type_identity<Types>{})...));
+      const auto invoke = [&]() -> decltype(auto) {
+        return CppCall{}(call.argument(arguments[Position], std::type_identity<Types>{})...);
+      };
+      if constexpr (std::is_void_v<decltype(invoke())>) {
+        invoke();
+      } else {
+        call.keep(invoke());
+      }
     }(std::index_sequence_for<Types...>{});
   }
 
@@ -32,7 +39,10 @@ struct Bindings {
 
 class EngineBackend final : public Backend {
  public:
-  EngineBackend() { table::all_rows(bindings_); }
+  EngineBackend() {
+    table::all_rows(bindings_);
+    strided::manual_seed(kFirstSeed);
+  }
 
   std::string name() const override { return "strided " STRIDED_VERSION; }
 
@@ -66,7 +76,10 @@ class EngineBackend final : public Backend {
   }
 
   void release(Ref ref) override { tensors_.release(ref); }
-  void reset() override { tensors_.clear(); }
+  void reset() override {
+    tensors_.clear();
+    strided::manual_seed(kFirstSeed);
+  }
 
  private:
   Bindings bindings_;

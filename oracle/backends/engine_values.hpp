@@ -12,6 +12,11 @@
 // A step's arguments as the engine's types, and the engine's results as an Outcome.
 namespace stridecheck {
 
+namespace table {
+// Its only argument is an int, which does not lead a row's call to the engine's namespace.
+using strided::manual_seed;
+}  // namespace table
+
 /// One call in progress on the engine.
 class EngineCall {
  public:

@@ -109,6 +109,7 @@ class LibTorchBackend final : public Backend {
   explicit LibTorchBackend(std::optional<size_t> budget)
       : budget_(budget), bindings_(all_ops().size()) {
     at::set_num_threads(1);
+    seed_libtorch(kFirstSeed);
   }
 
   std::string name() const override { return "LibTorch " TORCH_VERSION; }
@@ -119,8 +120,11 @@ class LibTorchBackend final : public Backend {
     std::vector<at::Tensor>& results = tensors_.start(index);
     stack_.clear();
     for (const Binding::Slot& slot : binding->slots) {
-      stack_.push_back(slot.param ? marshal(step.arguments[*slot.param], slot, tensors_)
-                                  : slot.fallback);
+      // In Python, None asks for the schema's default, which for randint's dtype is not None.
+      const bool is_given =
+          slot.param && !std::holds_alternative<None>(step.arguments[*slot.param]);
+      stack_.push_back(is_given ? marshal(step.arguments[*slot.param], slot, tensors_)
+                                : slot.fallback);
     }
     try {
       const c10::WarningUtils::WarningHandlerGuard quiet(&no_warnings_);
@@ -162,7 +166,10 @@ class LibTorchBackend final : public Backend {
   }
 
   void release(Ref ref) override { tensors_.release(ref); }
-  void reset() override { tensors_.clear(); }
+  void reset() override {
+    tensors_.clear();
+    seed_libtorch(kFirstSeed);
+  }
 
  private:
   /// Warnings depend on what the process did before, so they are neither compared nor shown.

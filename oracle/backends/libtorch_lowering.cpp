@@ -1,3 +1,4 @@
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/TensorIndexing.h>
 #include <ATen/ops/empty.h>
 #include <c10/util/TypeCast.h>
@@ -122,10 +123,21 @@ at::Tensor lower_setitem(const Step& step, const TorchTensors& tensors) {
   });
 }
 
+at::Tensor lower_manual_seed(const Step& step, const TorchTensors& /*tensors*/) {
+  seed_libtorch(*step.find<int64_t>("seed"));
+  return {};
+}
+
 }  // namespace
+
+void seed_libtorch(uint64_t seed) {
+  at::Generator generator = at::detail::getDefaultCPUGenerator();
+  generator.set_current_seed(seed);
+}
 
 Lowering lowering_for(const Op& op) {
   if (op.name == "tensor") return lower_tensor;
+  if (op.name == "manual_seed") return lower_manual_seed;
   if (op.name == "getitem") return lower_getitem;
   if (op.name == "setitem") return lower_setitem;
   return cast_lowering_for(op);

@@ -47,6 +47,9 @@ inline Number from_torch(const at::Scalar& scalar) {
   return static_cast<std::complex<double>>(scalar.toComplexDouble());
 }
 
+/// Python's `torch.manual_seed`, for the CPU.
+void seed_libtorch(uint64_t seed);
+
 /// Runs a step that Python spells as one call but that is no single ATen op. The result is
 /// undefined if there is none.
 using Lowering = at::Tensor (*)(const Step&, const TorchTensors&);

@@ -37,6 +37,9 @@ struct Outcome {
 inline constexpr std::string_view kOverBudget = "OverBudget";
 inline constexpr std::string_view kUnknownDType = "UnknownDType";
 
+/// Every program starts as if after `manual_seed` with this, and so depends on its steps alone.
+inline constexpr uint64_t kFirstSeed = 0;
+
 /// What `is_contiguous` answers for each memory format.
 struct Contiguity {
   bool row_major = false;
@@ -76,7 +79,7 @@ class Backend {
 
   virtual TensorInfo inspect(Ref tensor) const = 0;
 
-  /// Lets go of one tensor, or of all.
+  /// Lets go of one tensor, or of all; `reset` also goes back to kFirstSeed.
   virtual void release(Ref tensor) = 0;
   virtual void reset() = 0;
 };

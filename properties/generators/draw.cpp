@@ -15,6 +15,8 @@ namespace stridecheck {
 void add_common_roles(std::vector<Role>& roles);
 void add_elementwise_roles(std::vector<Role>& roles);
 void add_factory_roles(std::vector<Role>& roles);
+void add_shape_roles(std::vector<Role>& roles);
+void add_random_roles(std::vector<Role>& roles);
 void add_view_roles(std::vector<Role>& roles);
 void add_view_operand_roles(std::vector<Role>& roles);
 void add_subscript_roles(std::vector<Role>& roles);
@@ -29,6 +31,8 @@ const std::vector<Role>& all_roles() {
     add_common_roles(roles);
     add_elementwise_roles(roles);
     add_factory_roles(roles);
+    add_shape_roles(roles);
+    add_random_roles(roles);
     add_view_roles(roles);
     add_view_operand_roles(roles);
     add_subscript_roles(roles);

@@ -11,6 +11,8 @@ namespace stridecheck {
 void add_general_rules(RuleBook& book);
 void add_elementwise_rules(RuleBook& book);
 void add_factory_rules(RuleBook& book);
+void add_shape_rules(RuleBook& book);
+void add_random_rules(RuleBook& book);
 void add_view_rules(RuleBook& book);
 void add_write_rules(RuleBook& book);
 void add_reduction_rules(RuleBook& book);
@@ -22,6 +24,8 @@ const RuleBook& rule_book() {
     add_general_rules(rules);
     add_elementwise_rules(rules);
     add_factory_rules(rules);
+    add_shape_rules(rules);
+    add_random_rules(rules);
     add_view_rules(rules);
     add_write_rules(rules);
     add_reduction_rules(rules);

@@ -119,6 +119,7 @@ class Tensor {
 #include "strided/methods/elementwise.inc"
 #include "strided/methods/matmul.inc"
 #include "strided/methods/reductions.inc"
+#include "strided/methods/shapes.inc"
 #include "strided/methods/subscripts.inc"
 #include "strided/methods/views.inc"
 

@@ -4,8 +4,10 @@
 #include "oracle/program/table/elementwise.hpp"
 #include "oracle/program/table/factories.hpp"
 #include "oracle/program/table/matmul.hpp"
+#include "oracle/program/table/random.hpp"
 #include "oracle/program/table/reductions.hpp"
 #include "oracle/program/table/relayouts.hpp"
+#include "oracle/program/table/shapes.hpp"
 #include "oracle/program/table/subscripts.hpp"
 #include "oracle/program/table/views.hpp"
 
@@ -21,6 +23,8 @@ void all_rows(Table& table) {
   copy_rows(table);
   reduction_rows(table);
   matmul_rows(table);
+  shape_rows(table);
+  random_rows(table);
   elementwise_rows(table);
 }
 
