@@ -1,7 +1,8 @@
 #include "oracle/backends/engine_values.hpp"
 
-#include <stdexcept>
 #include <utility>
+
+#include "oracle/program/subscript.hpp"
 
 namespace stridecheck {
 
@@ -56,8 +57,10 @@ std::vector<TensorIndex> EngineCall::convert(const Subscript& subscript) const {
       [](const Slice& slice) -> TensorIndex {
         return strided::indexing::Slice(slice.start, slice.stop, slice.step);
       },
-      [](const auto&) -> TensorIndex {
-        throw std::invalid_argument("a subscript may hold only ints, slices, None and ...");
+      [](bool flag) -> TensorIndex { return flag; },
+      [&](Ref ref) -> TensorIndex { return tensors_[ref]; },
+      [](const Data& list) -> TensorIndex {
+        return strided::tensor(convert(list), convert(index_dtype(list)));
       }};
   std::vector<TensorIndex> indices;
   indices.reserve(subscript.size());

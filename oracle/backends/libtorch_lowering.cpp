@@ -3,11 +3,11 @@
 #include <ATen/ops/empty.h>
 #include <c10/util/TypeCast.h>
 
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "oracle/backends/libtorch_values.hpp"
+#include "oracle/program/subscript.hpp"
 
 namespace stridecheck {
 namespace {
@@ -68,59 +68,112 @@ at::Tensor lower_tensor(const Step& step, const TorchTensors& /*tensors*/) {
   return tensor_from(data, dtype ? to_torch(*dtype) : inferred_dtype(data));
 }
 
-std::vector<TensorIndex> torch_indices(const Subscript& subscript) {
-  const auto bound = [](std::optional<int64_t> value) { return std::optional<c10::SymInt>(value); };
-  const auto convert = Overloaded{
-      [](None) -> TensorIndex { return at::indexing::None; },
-      [](Ellipsis) -> TensorIndex { return at::indexing::Ellipsis; },
-      [](int64_t index) -> TensorIndex { return c10::SymInt(index); },
-      [&](const Slice& slice) -> TensorIndex {
-        return at::indexing::Slice(bound(slice.start), bound(slice.stop),
-                                   bound(slice.step == 0 ? -1 : slice.step));
-      },
-      [](const auto&) -> TensorIndex {
-        throw std::invalid_argument("a subscript may hold only ints, slices, None and ...");
-      }};
-  std::vector<TensorIndex> indices;
-  indices.reserve(subscript.size());
-  for (const Index& index : subscript) indices.push_back(std::visit(convert, index));
-  return indices;
-}
-
-/// C++ refuses a step of 0 when the Slice is built, but Python only on reaching it. So it goes in
-/// as -1, which is refused at that same point, and only then is the real Slice built.
-template <class Access>
-at::Tensor with_indices(const Step& step, Access access) {
-  const Subscript& subscript = *step.find<Subscript>("indices");
-  try {
-    return access(torch_indices(subscript));
-  } catch (const c10::ValueError&) {
-    for (const Index& index : subscript) {
-      const auto* slice = std::get_if<Slice>(&index);
-      if (!slice || slice->step.value_or(1) > 0) continue;
-      [[maybe_unused]] const at::indexing::Slice real({}, {}, c10::SymInt(*slice->step));
-      break;
+/// A subscript as Python's binding runs it, one index after another.
+class PythonSubscript {
+ public:
+  PythonSubscript(const Step& step, const TorchTensors& tensors)
+      : self_(tensors[*step.find<Ref>("self")]), subscript_(*step.find<Subscript>("indices")) {
+    for (const Index& index : subscript_) {
+      const auto* ref = std::get_if<Ref>(&index);
+      const auto* list = std::get_if<Data>(&index);
+      tensors_.push_back(ref ? tensors[*ref] : at::Tensor());
+      if (list) tensors_.back() = tensor_from(*list, to_torch(index_dtype(*list)));
     }
-    throw;
   }
-}
+
+  at::Tensor get() const {
+    if (is_simple()) return at::indexing::get_item(self_, {item(0)});
+    std::vector<at::Tensor> picks;
+    const at::Tensor view = apply_views(picks);
+    if (!picks.empty()) return at::indexing::dispatch_index(view, std::move(picks));
+    return view.is_same(self_) ? view.alias() : view;
+  }
+
+  void set(const at::Tensor& value) const {
+    if (is_simple()) return at::indexing::set_item(self_, {item(0)}, value);
+    std::vector<at::Tensor> picks;
+    at::Tensor view = apply_views(picks);
+    if (picks.empty()) return at::indexing::copy_to(view, value);
+    const c10::SymIntArrayRef sizes = at::indexing::slicePrefix1sSize(value.sym_sizes());
+    at::indexing::dispatch_index_put_(
+        view, std::move(picks), sizes == value.sym_sizes() ? value : value.view_symint(sizes));
+  }
+
+ private:
+  bool is_simple() const { return subscript_.size() == 1 && !tensors_[0].defined(); }
+
+  /// Made only once it is reached, as that is when Python refuses a step of 0.
+  TensorIndex item(size_t position) const {
+    const auto bound = [](std::optional<int64_t> at) { return std::optional<c10::SymInt>(at); };
+    return std::visit(Overloaded{[](None) -> TensorIndex { return at::indexing::None; },
+                                 [](Ellipsis) -> TensorIndex { return at::indexing::Ellipsis; },
+                                 [](int64_t index) -> TensorIndex { return c10::SymInt(index); },
+                                 [](bool flag) -> TensorIndex { return flag; },
+                                 [&](const Slice& slice) -> TensorIndex {
+                                   return at::indexing::Slice(bound(slice.start), bound(slice.stop),
+                                                              bound(slice.step));
+                                 },
+                                 [&](const auto&) -> TensorIndex { return tensors_[position]; }},
+                      subscript_[position]);
+  }
+
+  /// Unlike C++, Python counts a list as one dim, even if it is a mask of several.
+  int64_t specified_dims() const {
+    int64_t count = 0;
+    for (size_t position = 0; position < subscript_.size(); ++position) {
+      const Index& index = subscript_[position];
+      count += std::holds_alternative<Ref>(index)
+                   ? at::indexing::impl::count_specified_dimensions({item(position)})
+                   : std::holds_alternative<int64_t>(index) ||
+                         std::holds_alternative<Slice>(index) ||
+                         std::holds_alternative<Data>(index);
+    }
+    return count;
+  }
+
+  at::Tensor apply_views(std::vector<at::Tensor>& picks) const {
+    int64_t specified = specified_dims();
+    TORCH_CHECK_INDEX(specified <= self_.dim(), "too many indices for tensor of dimension ",
+                      self_.dim());
+    at::Tensor view = self_;
+    int64_t dim = 0;
+    for (int64_t position = 0; position < std::ssize(subscript_); ++position) {
+      view = at::indexing::handleDimInMultiDimIndexing(
+          view, self_, item(position), &dim, &specified, position, picks,
+          /*disable_slice_optimization=*/false, self_.device(), view.sym_sizes());
+    }
+    return view;
+  }
+
+  const at::Tensor& self_;
+  const Subscript& subscript_;
+  /// For each index: its tensor if it is a tensor or a list, and otherwise none.
+  std::vector<at::Tensor> tensors_;
+};
 
 at::Tensor lower_getitem(const Step& step, const TorchTensors& tensors) {
-  return with_indices(step, [&](const std::vector<TensorIndex>& indices) {
-    return at::indexing::get_item(tensors[*step.find<Ref>("self")], indices);
-  });
+  return PythonSubscript(step, tensors).get();
 }
 
 at::Tensor lower_setitem(const Step& step, const TorchTensors& tensors) {
+  const PythonSubscript subscript(step, tensors);
   const at::Tensor& self = tensors[*step.find<Ref>("self")];
   const auto* number = step.find<Number>("value");
-  const at::Tensor value =
-      number ? at::indexing::scalarToTensor(to_torch(*number), self.options(), self.device())
-             : tensors[*step.find<Ref>("value")];
-  return with_indices(step, [&](const std::vector<TensorIndex>& indices) {
-    at::indexing::set_item(self, indices, value);
-    return at::Tensor();
-  });
+  subscript.set(number
+                    ? at::indexing::scalarToTensor(to_torch(*number), self.options(), self.device())
+                    : tensors[*step.find<Ref>("value")]);
+  return {};
+}
+
+/// Its list is one of optional tensors, which no other op takes.
+at::Tensor lower_index_put(const Step& step, const TorchTensors& tensors) {
+  c10::List<std::optional<at::Tensor>> indices;
+  for (const Ref ref : *step.find<Refs>("indices")) indices.push_back(tensors[ref]);
+  const at::Tensor& self = tensors[*step.find<Ref>("self")];
+  const at::Tensor& values = tensors[*step.find<Ref>("values")];
+  const bool accumulate = *step.find<bool>("accumulate");
+  return step.op->effect == Effect::kWrite ? self.index_put_(indices, values, accumulate)
+                                           : self.index_put(indices, values, accumulate);
 }
 
 at::Tensor lower_manual_seed(const Step& step, const TorchTensors& /*tensors*/) {
@@ -140,6 +193,7 @@ Lowering lowering_for(const Op& op) {
   if (op.name == "manual_seed") return lower_manual_seed;
   if (op.name == "getitem") return lower_getitem;
   if (op.name == "setitem") return lower_setitem;
+  if (op.name == "index_put" || op.name == "index_put_") return lower_index_put;
   return cast_lowering_for(op);
 }
 

@@ -17,6 +17,7 @@ void add_elementwise_roles(std::vector<Role>& roles);
 void add_factory_roles(std::vector<Role>& roles);
 void add_shape_roles(std::vector<Role>& roles);
 void add_random_roles(std::vector<Role>& roles);
+void add_indexing_roles(std::vector<Role>& roles);
 void add_view_roles(std::vector<Role>& roles);
 void add_view_operand_roles(std::vector<Role>& roles);
 void add_subscript_roles(std::vector<Role>& roles);
@@ -33,6 +34,7 @@ const std::vector<Role>& all_roles() {
     add_factory_roles(roles);
     add_shape_roles(roles);
     add_random_roles(roles);
+    add_indexing_roles(roles);
     add_view_roles(roles);
     add_view_operand_roles(roles);
     add_subscript_roles(roles);

@@ -20,6 +20,9 @@ inline int64_t draw_bound(Dice& dice, int64_t size, bool is_stop) {
 
 inline int64_t draw_step(Dice& dice) { return dice.among({1, 1, 2, 2, 2, 3, 4, 7}); }
 
+/// An int or a slice for a dim of this size.
+Index draw_index(Dice& dice, int64_t size);
+
 /// A subscript of ints, slices, None and `...` for a tensor of these sizes.
 Subscript draw_basic_subscript(Dice& dice, const Ints& sizes);
 

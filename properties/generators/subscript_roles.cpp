@@ -7,15 +7,6 @@
 namespace stridecheck {
 namespace {
 
-Index draw_index(Dice& dice, int64_t size) {
-  if (size > 0 && dice.percent(30)) return draw_position(dice, size);
-  Slice slice;
-  if (dice.percent(45)) slice.start = draw_bound(dice, size, /*is_stop=*/false);
-  if (dice.percent(35)) slice.stop = draw_bound(dice, size, /*is_stop=*/true);
-  if (dice.percent(30)) slice.step = draw_step(dice);
-  return slice;
-}
-
 /// A value for the part that the subscript picks. Reading that part tells its shape.
 Value subscript_source(Draw& draw) {
   static const Op& getitem = op_for("getitem");
@@ -27,6 +18,15 @@ Value subscript_source(Draw& draw) {
 }
 
 }  // namespace
+
+Index draw_index(Dice& dice, int64_t size) {
+  if (size > 0 && dice.percent(30)) return draw_position(dice, size);
+  Slice slice;
+  if (dice.percent(45)) slice.start = draw_bound(dice, size, /*is_stop=*/false);
+  if (dice.percent(35)) slice.stop = draw_bound(dice, size, /*is_stop=*/true);
+  if (dice.percent(30)) slice.step = draw_step(dice);
+  return slice;
+}
 
 Subscript draw_basic_subscript(Dice& dice, const Ints& sizes) {
   const int64_t rank = std::ssize(sizes);

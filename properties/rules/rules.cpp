@@ -13,6 +13,7 @@ void add_elementwise_rules(RuleBook& book);
 void add_factory_rules(RuleBook& book);
 void add_shape_rules(RuleBook& book);
 void add_random_rules(RuleBook& book);
+void add_indexing_rules(RuleBook& book);
 void add_view_rules(RuleBook& book);
 void add_write_rules(RuleBook& book);
 void add_reduction_rules(RuleBook& book);
@@ -26,6 +27,7 @@ const RuleBook& rule_book() {
     add_factory_rules(rules);
     add_shape_rules(rules);
     add_random_rules(rules);
+    add_indexing_rules(rules);
     add_view_rules(rules);
     add_write_rules(rules);
     add_reduction_rules(rules);

@@ -5,6 +5,7 @@
 #include "strided/ops/borrow.hpp"
 #include "strided/ops/elementwise.hpp"
 #include "strided/ops/factories.hpp"
+#include "strided/ops/indexing.hpp"
 #include "strided/ops/likes.hpp"
 #include "strided/ops/matmul.hpp"
 #include "strided/ops/patterns.hpp"

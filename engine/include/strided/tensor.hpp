@@ -117,6 +117,7 @@ class Tensor {
 #include "strided/methods/access.inc"
 #include "strided/methods/copies.inc"
 #include "strided/methods/elementwise.inc"
+#include "strided/methods/indexing.inc"
 #include "strided/methods/matmul.inc"
 #include "strided/methods/reductions.inc"
 #include "strided/methods/shapes.inc"

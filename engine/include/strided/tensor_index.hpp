@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <variant>
 
 #include "strided/tensor.hpp"
@@ -30,7 +31,7 @@ struct Slice {
 /// One item of a subscript.
 class TensorIndex {
  public:
-  using Item = std::variant<std::nullopt_t, EllipsisType, int64_t, Slice>;
+  using Item = std::variant<std::nullopt_t, EllipsisType, int64_t, Slice, bool, Tensor>;
 
   TensorIndex(std::nullopt_t none) : item_(none) {}
   TensorIndex(EllipsisType ellipsis) : item_(ellipsis) {}
@@ -40,6 +41,12 @@ class TensorIndex {
     requires(!std::same_as<T, bool>)
   TensorIndex(T index) : item_(static_cast<int64_t>(index)) {}
   TensorIndex(const Slice& slice) : item_(slice) {}
+  /// A new dimension of size 1, of which `true` picks the element and `false` nothing.
+  template <std::same_as<bool> T>
+  TensorIndex(T picks) : item_(picks) {}
+  /// Positions along one dimension (int64 or int32), or a mask over as many as it has (bool or
+  /// uint8). At rank 0 it stands for the int or the bool that it holds.
+  TensorIndex(Tensor picks) : item_(std::move(picks)) {}
 
   const Item& item() const { return item_; }
 

@@ -3,6 +3,7 @@
 #include "oracle/program/table/copies.hpp"
 #include "oracle/program/table/elementwise.hpp"
 #include "oracle/program/table/factories.hpp"
+#include "oracle/program/table/indexing.hpp"
 #include "oracle/program/table/matmul.hpp"
 #include "oracle/program/table/random.hpp"
 #include "oracle/program/table/reductions.hpp"
@@ -25,6 +26,7 @@ void all_rows(Table& table) {
   matmul_rows(table);
   shape_rows(table);
   random_rows(table);
+  indexing_rows(table);
   elementwise_rows(table);
 }
 
