@@ -8,6 +8,8 @@
 #include <memory>
 #include <string>
 
+#include "reports/terminal_style.hpp"
+
 namespace stridecheck::cli {
 namespace {
 
@@ -37,7 +39,7 @@ class ProgressLine {
 }  // namespace
 
 std::function<void(const SearchStatus&)> make_progress_line() {
-  if (isatty(STDERR_FILENO) == 0) return nullptr;
+  if (!is_smart_terminal(STDERR_FILENO)) return nullptr;
   return
       [line = std::make_shared<ProgressLine>()](const SearchStatus& status) { line->show(status); };
 }

@@ -16,6 +16,12 @@ jobs:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+        env:
+          # The runner has this one. Ubuntu's chromium is a snap, which cannot read the tests' files.
+          CHROMIUM: google-chrome
+      - name: Add the conformance summary to the job's page
+        if: always() && hashFiles('build/stridecheck-report/summary.md') != ''
+        run: cat build/stridecheck-report/summary.md >> "$GITHUB_STEP_SUMMARY"
       - name: Upload the conformance report
         if: always()
         uses: actions/upload-artifact@v4

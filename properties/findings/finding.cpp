@@ -7,11 +7,14 @@
 
 #include "oracle/program/elements.hpp"
 #include "oracle/script/printer.hpp"
+#include "properties/findings/assertions.hpp"
+#include "properties/findings/sketch.hpp"
 
 namespace stridecheck {
 namespace {
 
 constexpr int64_t kMostPatchedElements = 1 << 14;
+constexpr size_t kMostOperandsDrawn = 2;
 
 /// FNV-1a, because ids are stored and std::hash may differ from one build to the next.
 uint64_t stable_hash(std::string_view text) {
@@ -52,25 +55,44 @@ std::string patch_lines(const Trace& trace, int32_t index, const Observation& ac
   return lines;
 }
 
-std::string script_of(const Trace& trace, const std::vector<Observation>& observations,
-                      const Divergence& divergence) {
+std::string step_lines(const Trace& trace, int32_t index) {
+  const Outcome& outcome = trace.records[index].expected.outcome;
+  const std::string line = print_step(trace.program, index);
+  if (outcome.returned()) return line + '\n';
+  return fmt::format("try:\n    {}\nexcept {} as e:\n    print(e)\n", line, outcome.error_type);
+}
+
+/// The script up to the step that diverged.
+std::string lead_up(const Trace& trace, const std::vector<Observation>& observations,
+                    const Divergence& divergence) {
   std::string script = "import torch\n\n";
-  for (int32_t index = 0; index <= divergence.step; ++index) {
-    const Observation& expected = trace.records[index].expected;
-    const std::string line = print_step(trace.program, index);
-    const bool is_last = index == divergence.step;
-    if (!expected.ran && !is_last) continue;
-    if (expected.outcome.returned()) {
-      script += line + '\n';
-    } else {
-      script += fmt::format("try:\n    {}\nexcept {} as e:\n    print(e)\n", line,
-                            expected.outcome.error_type);
-    }
-    if (!is_last && divergence.facet == Facet::kValues && index < std::ssize(observations)) {
+  for (int32_t index = 0; index < divergence.step; ++index) {
+    if (!trace.records[index].expected.ran) continue;
+    script += step_lines(trace, index);
+    if (divergence.facet == Facet::kValues && index < std::ssize(observations)) {
       script += patch_lines(trace, index, observations[index]);
     }
   }
   return script;
+}
+
+std::vector<TensorSketch> sketches(const Scene& scene, const StateTable& side) {
+  const Ref focus = scene.divergence.tensor.value_or(Ref{scene.divergence.step, 0});
+  Refs refs;
+  for_each_operand(scene.step(), [&](Ref ref) {
+    const bool is_new = ref != focus && std::ranges::count(refs, ref) == 0;
+    if (is_new && refs.size() < kMostOperandsDrawn) refs.push_back(ref);
+  });
+  refs.push_back(focus);
+  const Program& program = scene.trace.program;
+  std::vector<TensorSketch> drawn;
+  for (const Ref ref : refs) {
+    if (const TensorState* tensor = side.find(ref)) {
+      drawn.push_back(sketch_of(*tensor, variable_name(program, ref),
+                                variable_name(program, tensor->storage_owner)));
+    }
+  }
+  return drawn;
 }
 
 }  // namespace
@@ -90,7 +112,12 @@ Finding identify(const Op& op, const Divergence& divergence) {
 Finding write_up(const Trace& trace, const std::vector<Observation>& observations,
                  const Divergence& divergence) {
   Finding finding = identify(*trace.program[divergence.step].op, divergence);
-  finding.program = script_of(trace, observations, divergence);
+  const Scene scene(trace, observations, divergence);
+  const std::string start = lead_up(trace, observations, divergence);
+  finding.program = start + step_lines(trace, divergence.step);
+  finding.reproducer = start + asserted_step(scene);
+  finding.expected_tensors = sketches(scene, scene.expected);
+  finding.actual_tensors = sketches(scene, scene.actual);
   finding.steps = 1 + static_cast<int32_t>(std::count_if(
                           trace.records.begin(), trace.records.begin() + divergence.step,
                           [](const Record& record) { return record.expected.ran; }));

@@ -86,13 +86,15 @@ void validate(const Report& report) {
 
 }  // namespace
 
-std::string to_json_text(const Report& report) {
+std::string to_json_text(const Report& report, int indent) {
   Json json{{"format_version", kReportFormatVersion}};
   for_each_field(report, [&](const char* key, const auto& member) { json[key] = member; });
-  return dump(json, 2) + '\n';
+  return dump(json, indent) + '\n';
 }
 
 std::string to_json_text(const Finding& finding) { return dump(finding, -1); }
+
+std::string to_json_text(const TensorSketch& sketch) { return dump(sketch, -1); }
 
 Finding finding_from_json(std::string_view text) { return Json::parse(text); }
 

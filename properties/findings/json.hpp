@@ -11,8 +11,10 @@ namespace stridecheck {
 
 inline constexpr int kReportFormatVersion = 1;
 
-std::string to_json_text(const Report& report);
+/// With an `indent` of -1, all on one line.
+std::string to_json_text(const Report& report, int indent = 2);
 std::string to_json_text(const Finding& finding);
+std::string to_json_text(const TensorSketch& sketch);
 Finding finding_from_json(std::string_view text);
 
 /// Reads a report.json. Throws std::runtime_error, with the file's name and the cause, if it
