@@ -7,32 +7,52 @@
 
 #include "cli/comparison.hpp"
 #include "cli/flag_values.hpp"
+#include "properties/adoption/merge.hpp"
 
 namespace stridecheck::cli {
 namespace {
 
 constexpr double kDefaultSeconds = 10;
 constexpr double kMostSeconds = 365 * 24 * 3600;
+constexpr int32_t kMostShards = 1'000'000;
+
+/// Shard N of N may be called 0 too, since schedulers count from either.
+Shard parse_shard(const std::string& text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string::npos)
+    throw std::invalid_argument(fmt::format("'{}' is not of the form I/N, such as 2/8", text));
+  const int32_t count = parse_number(text.substr(slash + 1), 1, kMostShards);
+  return {(parse_number(text.substr(0, slash), 0, count) + count - 1) % count, count};
+}
 
 struct Check {
   Comparison comparison{Budget{}};
-  /// 32 bits, to be easy to type and safe in any reader of JSON.
-  uint64_t seed = std::random_device()();
+  std::optional<uint64_t> given_seed;
   std::optional<int64_t> programs;
   std::optional<double> seconds;
   std::string ops_flag;
+  Shard shard;
 
   ExitStatus run() {
     if (programs && seconds) throw std::invalid_argument("give --programs or --time, not both");
+    if (shard.count > 1 && !given_seed)
+      throw std::invalid_argument("--shard needs --seed, the same for every shard");
+    if (shard.count > 1 && comparison.updates_known())
+      throw std::invalid_argument("a shard sees only some findings; give --update-known to merge");
+    // 32 bits, to be easy to type and safe in any reader of JSON.
+    const uint64_t seed = given_seed.value_or(std::random_device()());
     Search plan = comparison.plan(random_programs(seed, comparison.vocabulary()));
     plan.programs = programs;
+    plan.shard = shard;
     if (!programs) plan.time = std::chrono::duration<double>(seconds.value_or(kDefaultSeconds));
     // At once, so that even a run that is killed can be repeated.
     fmt::print("seed {}\n\n", seed);
     return comparison.run(plan, [&](Report& report) {
       report.seed = seed;
-      report.command = fmt::format("stridecheck check --seed {} --programs {}{}", seed,
-                                   report.programs, ops_flag);
+      const int64_t end =
+          programs && !report.interrupted ? *programs : report.programs * shard.count;
+      report.command = fmt::format("stridecheck check --seed {} --programs {}{}{}", seed, end,
+                                   shard_flag(shard.index, shard.count), ops_flag);
     });
   }
 };
@@ -45,10 +65,11 @@ Command check_command() {
       "check",
       "Run random programs on the subject and on LibTorch, and report each difference",
       {"stridecheck check", "stridecheck check --seed 7 --programs 100000",
-       "stridecheck check --ops view,copy_ --time 60"},
+       "stridecheck check --ops view,copy_ --time 60",
+       R"(stridecheck check --subject-cmd "python my_adapter.py" --known known.txt)"},
       {{"--seed", "N", "Which programs to run (default: a fresh seed)",
         [=](const std::string& text) {
-          check->seed = parse_number<uint64_t>(text, 0, std::numeric_limits<uint64_t>::max());
+          check->given_seed = parse_number<uint64_t>(text, 0, std::numeric_limits<uint64_t>::max());
         }},
        {"--programs", "N", "Run this many programs",
         [=](const std::string& text) {
@@ -60,7 +81,9 @@ Command check_command() {
         [=](const std::string& text) {
           check->comparison.vocabulary().test_only(parse_list(text));
           check->ops_flag = " --ops " + shell_quoted(text);
-        }}},
+        }},
+       {"--shard", "I/N", "Run only the I-th of N parts of the seed's programs",
+        [=](const std::string& text) { check->shard = parse_shard(text); }}},
       [=] { return check->run(); }};
   check->comparison.add_flags(command.flags);
   return command;

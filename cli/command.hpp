@@ -40,6 +40,7 @@ Command run_command();
 Command plan_command();
 Command replay_command();
 Command explain_command();
+Command merge_command();
 Command ops_command();
 
 }  // namespace stridecheck::cli

@@ -1,8 +1,8 @@
 #include "cli/comparison.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -12,6 +12,7 @@
 #include "cli/progress_line.hpp"
 #include "oracle/backends/engine.hpp"
 #include "oracle/backends/libtorch.hpp"
+#include "properties/search/declared.hpp"
 #include "reports/folder.hpp"
 #include "reports/terminal.hpp"
 
@@ -19,6 +20,8 @@ namespace stridecheck::cli {
 namespace {
 
 constexpr int kMostJobs = 1024;
+constexpr double kMostSecondsToAnswer = 24 * 3600;
+constexpr int64_t kMostMebibytes = int64_t{1} << 30;
 
 std::atomic<bool> interrupted = false;
 
@@ -31,19 +34,6 @@ void note_interrupt(int signal) {
 int usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-FacetSet parse_facets(const std::string& text) {
-  FacetSet facets;
-  for (const std::string& name : parse_list(text)) {
-    const auto* found = std::ranges::find(kFacetNames, name);
-    if (found == kFacetNames.end()) {
-      throw std::invalid_argument(
-          fmt::format("'{}' is no facet. Facets: {}", name, fmt::join(kFacetNames, ", ")));
-    }
-    facets.set(found - kFacetNames.begin());
-  }
-  return facets;
 }
 
 }  // namespace
@@ -60,25 +50,92 @@ std::string shell_quoted(const std::string& word) {
   return quoted + '\'';
 }
 
-Comparison::Comparison(const Budget& budget) : budget_(budget), jobs_(usable_cores()) {}
-
-void Comparison::add_flags(std::vector<Flag>& flags) {
+void Publication::add_flags(std::vector<Flag>& flags) {
   flags.insert(flags.end(),
-               {{"--ignore", "FACET,...", "Facets to leave uncompared",
-                 [this](const std::string& text) {
-                   ignored_ = parse_facets(text);
-                   repeat_flags_ += " --ignore " + shell_quoted(text);
-                 }},
-                {"--jobs", "N", "Worker processes (default: one for each core)",
-                 [this](const std::string& text) { jobs_ = parse_number(text, 1, kMostJobs); }},
+               {{"--known", "FILE", "Accepted findings, which do not fail the run",
+                 [this](const std::string& text) { known_path_ = text; }},
+                {"--update-known", "", "Write what is found to that file, and keep its reasons",
+                 [this](const std::string&) { updates_known_ = true; }},
                 {"--out", "DIR", "The report's folder (default: stridecheck-report)",
                  [this](const std::string& text) { out_ = text; }}});
 }
 
-Search Comparison::plan(ProgramSource source) {
+void Publication::prepare() {
+  if (updates_known_ && !known_path_)
+    throw std::invalid_argument("--update-known needs --known FILE");
+  if (known_path_ && exists(*known_path_)) {
+    known_ = load_known(*known_path_);
+  } else if (known_path_ && !updates_known_) {
+    throw std::invalid_argument(
+        fmt::format("there is no file {}; --update-known writes it", known_path_->string()));
+  }
+  if (updates_known_ && access(absolute(*known_path_).parent_path().c_str(), W_OK) != 0)
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write " + known_path_->string());
   prepare_report_folder(out_);
+}
+
+std::string Publication::repeat_flags() const {
+  return known_path_ ? " --known " + shell_quoted(*known_path_) : "";
+}
+
+ExitStatus Publication::publish(Report report) {
+  const bool updates = updates_known_ && !report.interrupted;
+  if (updates) update_known(known_, report);
+  if (known_path_) mark_known(report, known_.findings);
+  // The files first: a reader that has closed our output must not cost the report.
+  write_report_folder(report, out_);
+  if (updates) {
+    write_whole(weakly_canonical(*known_path_), to_text(known_));
+    report.notes.push_back(
+        fmt::format("{} now lists {} findings", known_path_->string(), known_.findings.size()));
+  } else if (updates_known_) {
+    report.notes.push_back(known_path_->string() +
+                           " is left as it was, since the run was interrupted");
+  }
+  fmt::print("{}", terminal_text(report, out_));
+  return count_new_findings(report) == 0 ? kAllWell : kFound;
+}
+
+Comparison::Comparison(const Budget& budget) : budget_(budget), jobs_(usable_cores()) {}
+
+void Comparison::add_flags(std::vector<Flag>& flags) {
+  const auto add_repeated = [&](const Flag& flag) {
+    flags.push_back(flag);
+    flags.back().take = [this, flag](const std::string& text) {
+      flag.take(text);
+      repeat_flags_ += fmt::format(" {} {}", flag.name, shell_quoted(text));
+    };
+  };
+  add_repeated({"--subject-cmd", "COMMAND", "Starts the library to check (default: the engine)",
+                [this](const std::string& text) {
+                  if (text.empty()) throw std::invalid_argument("the command is empty");
+                  command_.command = text;
+                }});
+  add_repeated({"--ignore", "FACET,...", "Facets to leave uncompared",
+                [this](const std::string& text) { ignored_ = facets_named(parse_list(text)); }});
+  add_repeated(
+      {"--timeout", "SECONDS", "A call of --subject-cmd's that takes longer has hung (default: 5)",
+       [this](const std::string& text) {
+         const std::chrono::duration<double> time(parse_number(text, 0.1, kMostSecondsToAnswer));
+         command_.time = duration_cast<std::chrono::milliseconds>(time);
+       }});
+  add_repeated({"--memory", "MIB", "What each of its processes may use (default: 4096)",
+                [this](const std::string& text) {
+                  command_.resident_bytes = parse_number<int64_t>(text, 1, kMostMebibytes) << 20;
+                }});
+  flags.push_back({"--jobs", "N", "Worker processes (default: one for each core)",
+                   [this](const std::string& text) { jobs_ = parse_number(text, 1, kMostJobs); }});
+  publication_.add_flags(flags);
+}
+
+Search Comparison::plan(ProgramSource source) {
+  publication_.prepare();
+  command_.processes = jobs_;
+  subject_ = command_.command.empty() ? make_subject(make_engine_backend())
+                                      : make_subprocess_subject(command_);
+  vocabulary_.restrict_to(subject_->declaration());
   oracle_ = make_libtorch_backend(budget_.bytes);
-  subject_ = make_subject(make_engine_backend());
   return {.oracle = *oracle_,
           .subject = *subject_,
           .vocabulary = vocabulary_,
@@ -86,10 +143,11 @@ Search Comparison::plan(ProgramSource source) {
           .budget = budget_,
           .ignored = ignored_,
           .jobs = jobs_,
-          .interrupted = &interrupted};
+          .interrupted = &interrupted,
+          .known = publication_.known()};
 }
 
-ExitStatus Comparison::run(Search plan, const std::function<void(Report&)>& label) const {
+ExitStatus Comparison::run(Search plan, const std::function<void(Report&)>& label) {
   std::signal(SIGINT, note_interrupt);
   std::signal(SIGTERM, note_interrupt);
   plan.on_status = make_progress_line();
@@ -97,11 +155,8 @@ ExitStatus Comparison::run(Search plan, const std::function<void(Report&)>& labe
   plan.on_status = nullptr;
 
   label(report);
-  report.command += repeat_flags_;
-  // The files first: a reader that has closed our output must not cost the report.
-  write_report_folder(report, out_);
-  fmt::print("{}", terminal_text(report));
-  return report.findings.empty() ? kAllWell : kFound;
+  report.command += repeat_flags_ + publication_.repeat_flags();
+  return publication_.publish(std::move(report));
 }
 
 }  // namespace stridecheck::cli

@@ -3,13 +3,38 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/command.hpp"
+#include "oracle/backends/subprocess.hpp"
 #include "properties/search/search.hpp"
 
 namespace stridecheck::cli {
+
+/// Where a report goes, and which of its findings are accepted.
+class Publication {
+ public:
+  /// Adds the shared flags, which refer to this object.
+  void add_flags(std::vector<Flag>& flags);
+
+  /// Reads the known findings, and throws now if anything could not be written later.
+  void prepare();
+  const std::vector<KnownFinding>& known() const { return known_.findings; }
+  bool updates_known() const { return updates_known_; }
+
+  /// Writes and prints the report.
+  ExitStatus publish(Report report);
+  /// `--known FILE`, if it was given.
+  std::string repeat_flags() const;
+
+ private:
+  std::filesystem::path out_ = "stridecheck-report";
+  std::optional<std::filesystem::path> known_path_;
+  bool updates_known_ = false;
+  KnownFile known_;
+};
 
 /// What every command that compares a subject with the oracle has in common.
 class Comparison {
@@ -20,13 +45,14 @@ class Comparison {
   void add_flags(std::vector<Flag>& flags);
 
   Vocabulary& vocabulary() { return vocabulary_; }
+  bool updates_known() const { return publication_.updates_known(); }
 
   /// Sets up both sides. The caller goes on to say how long the search is.
   Search plan(ProgramSource source);
 
   /// Runs the search with progress and Ctrl-C handled, lets `label` say how to repeat it, then
   /// prints and writes the report.
-  ExitStatus run(Search plan, const std::function<void(Report&)>& label) const;
+  ExitStatus run(Search plan, const std::function<void(Report&)>& label);
 
  private:
   Budget budget_;
@@ -35,7 +61,9 @@ class Comparison {
   /// The flags given that change what is found, for the command that repeats a run.
   std::string repeat_flags_;
   int jobs_;
-  std::filesystem::path out_ = "stridecheck-report";
+  /// The engine is the subject if this has no command.
+  SubjectCommand command_;
+  Publication publication_;
   std::unique_ptr<Backend> oracle_;
   std::unique_ptr<Subject> subject_;
 };

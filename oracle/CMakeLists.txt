@@ -13,3 +13,10 @@ target_compile_definitions(stridecheck_engine_backend PRIVATE STRIDED_VERSION="$
 
 checker_library(libtorch_backend backends/libtorch*.cpp)
 target_link_libraries(stridecheck_libtorch_backend PUBLIC stridecheck::program PRIVATE torch)
+
+find_package(nlohmann_json REQUIRED)
+checker_library(subprocess_backend backends/subprocess*.cpp)
+target_link_libraries(
+  stridecheck_subprocess_backend
+  PUBLIC stridecheck::program
+  PRIVATE nlohmann_json::nlohmann_json)

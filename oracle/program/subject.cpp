@@ -32,10 +32,11 @@ void patch(const TensorInfo& tensor, const TensorState& source) {
 
 class BackendSubject final : public Subject {
  public:
-  explicit BackendSubject(std::unique_ptr<Backend> backend)
-      : backend_(std::move(backend)), observer_(*backend_) {}
+  BackendSubject(std::unique_ptr<Backend> backend, Declaration declaration)
+      : backend_(std::move(backend)), declaration_(std::move(declaration)), observer_(*backend_) {}
 
   std::string name() const override { return backend_->name(); }
+  Declaration declaration() const override { return declaration_; }
 
   std::vector<Observation> replay(const Trace& trace, Progress& progress) override {
     std::vector<Observation> observations(trace.program.size());
@@ -43,8 +44,14 @@ class BackendSubject final : public Subject {
       const Step& step = trace.program[index];
       const Record& record = trace.records[index];
       if (!record.expected.ran) continue;
+      Observation& observation = observations[index];
+      if (!declaration_.covers(step, record)) {
+        observation = unsupported_step();
+        continue;
+      }
       progress.begin(Side::kSubject, index, step);
-      const Observation& observation = observations[index] = observer_.run(index, step);
+      observation = observer_.run(index, step);
+      if (observation.outcome.error_type == kUnsupported) observation = unsupported_step();
       if (!record.patch) continue;
       for (const State& state : record.expected.tensors) {
         if (is_output(step, index, state->ref) && observation.find(state->ref)) {
@@ -58,13 +65,29 @@ class BackendSubject final : public Subject {
 
  private:
   std::unique_ptr<Backend> backend_;
+  Declaration declaration_;
   Observer observer_;
 };
 
 }  // namespace
 
-std::unique_ptr<Subject> make_subject(std::unique_ptr<Backend> backend) {
-  return std::make_unique<BackendSubject>(std::move(backend));
+bool Declaration::covers(const Step& step, const Record& record) const {
+  if (!has(*step.op)) return false;
+  if (!dtypes) return true;
+  const auto names_another = [&](const Value& argument) {
+    const auto* dtype = std::get_if<DType>(&argument);
+    return dtype && !has(*dtype);
+  };
+  const auto is_of_another = [&](const State& state) { return !has(state->dtype); };
+  // The results of a step come last among its tensors.
+  const std::vector<State>& tensors = record.expected.tensors;
+  return std::ranges::none_of(step.arguments, names_another) &&
+         std::none_of(tensors.end() - record.expected.outcome.tensors, tensors.end(),
+                      is_of_another);
+}
+
+std::unique_ptr<Subject> make_subject(std::unique_ptr<Backend> backend, Declaration declaration) {
+  return std::make_unique<BackendSubject>(std::move(backend), std::move(declaration));
 }
 
 }  // namespace stridecheck

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "oracle/program/elements.hpp"
 #include "oracle/script/printer.hpp"
+#include "properties/compare/doubts.hpp"
 #include "properties/compare/values.hpp"
 
 namespace stridecheck {
@@ -38,14 +38,26 @@ std::string describe_contiguity(const TensorState& tensor) {
                      python_literal(is.channels_last_3d));
 }
 
+/// Its signature, or null if there is none.
+const char* sharing_difference(const TensorState& expected, const TensorState& actual) {
+  if (expected.storage_owner != actual.storage_owner)
+    return expected.storage_owner < actual.storage_owner ? "copy" : "alias";
+  if (expected.same_as != actual.same_as)
+    return expected.same_as < actual.same_as ? "other" : "same";
+  return expected.storage_bytes != actual.storage_bytes ? "bytes" : nullptr;
+}
+
 /// Compares the two sides at one step, and keeps the gravest difference.
 class StepComparison {
  public:
-  StepComparison(const Trace& trace, const Call& call, FacetSet ignored)
+  StepComparison(const Trace& trace, const Call& call, FacetSet undeclared)
       : program_(trace.program),
         record_(trace.records[call.index]),
         call_(call),
-        ignored_(ignored) {}
+        undeclared_(undeclared) {}
+
+  /// From here on, only differences in these facets are kept.
+  void blame(FacetSet facets) { blamed_ = facets & ~undeclared_; }
 
   /// Whether the step's results can be paired up.
   bool compare_outcomes(const Outcome& actual) {
@@ -75,73 +87,97 @@ class StepComparison {
     return expected.status == actual.status && expected.tensors == actual.tensors;
   }
 
-  /// Whether the two agree, in every facet that is not ignored.
-  bool compare_tensors(const TensorState& expected, const TensorState& actual) {
-    const size_t noted_before = noted_;
+  /// Where the two differ, whether or not the step is blamed for it.
+  Doubt compare_tensors(const TensorState& expected, const TensorState& actual) {
+    Doubt doubt;
     const auto note_states = [&](Facet facet, auto describe_state, const char* signature = "") {
-      if (ignored_[static_cast<size_t>(facet)]) return;
+      doubt.layout = true;
+      if (!is_in(blamed_, facet)) return;
       note(facet, &expected, {describe_state(expected), describe_state(actual)}, signature);
     };
     if (expected.sizes != actual.sizes) {
       note_states(Facet::kShape, [](const TensorState& side) { return python_tuple(side.sizes); });
-      return false;
+      return {.everything = true};
     }
     if (expected.dtype != actual.dtype) {
       note_states(Facet::kDType, describe_bits);
-      return false;
+      return {.everything = true};
     }
     if (expected.conj != actual.conj || expected.neg != actual.neg) {
-      note_states(Facet::kDType, describe_bits, "bits");
+      doubt.layout = true;
+      if (operands_lie_alike) note_states(Facet::kDType, describe_bits, "bits");
     }
-    const auto sharing = [&](const TensorState& side) { return describe_sharing(side); };
-    if (expected.storage_owner != actual.storage_owner) {
-      note_states(Facet::kSharing, sharing,
-                  expected.storage_owner < actual.storage_owner ? "copy" : "alias");
-    } else if (expected.same_as != actual.same_as) {
-      note_states(Facet::kSharing, sharing, expected.same_as < actual.same_as ? "other" : "same");
-    } else if (expected.storage_bytes != actual.storage_bytes) {
-      note_states(Facet::kSharing, sharing, "bytes");
+    if (const char* how =
+            declares(Facet::kSharing) ? sharing_difference(expected, actual) : nullptr) {
+      note_states(
+          Facet::kSharing, [&](const TensorState& side) { return describe_sharing(side); }, how);
     }
-    if (expected.strides != actual.strides || expected.offset != actual.offset) {
+    const bool strides_differ = (declares(Facet::kStrides) || declares(Facet::kInertStrides)) &&
+                                expected.strides != actual.strides;
+    const bool offsets_differ = declares(Facet::kOffset) && expected.offset != actual.offset;
+    if (strides_differ || offsets_differ) {
       const bool is_empty = expected.numel() == 0;
-      const bool wrong_strides = !is_empty && !same_addressing_strides(expected, actual);
-      const bool wrong_offset = !is_empty && expected.offset != actual.offset;
+      const bool wrong_strides =
+          strides_differ && !is_empty && !same_addressing_strides(expected, actual);
+      const bool wrong_offset = offsets_differ && !is_empty;
       if (wrong_strides) note_states(Facet::kStrides, describe_layout);
       if (wrong_offset) note_states(Facet::kOffset, describe_layout);
       if (!wrong_strides && !wrong_offset) note_states(Facet::kInertStrides, describe_layout);
     }
-    if (expected.contiguity != actual.contiguity)
+    if (declares(Facet::kContiguity) && expected.contiguity != actual.contiguity)
       note_states(Facet::kContiguity, describe_contiguity);
-    if (!ignored_[static_cast<size_t>(Facet::kValues)]) compare_memory(expected, actual);
-    return noted_ == noted_before;
+    // Values that were too many to send are neither checked nor patched.
+    if (declares(Facet::kValues))
+      doubt.values = !actual.memory || !compare_memory(expected, actual);
+    return doubt;
   }
+
+  /// However its operand lies, a view op gives a view. `theirs` is the subject's operand.
+  void compare_aliasing(const TensorState& expected, const TensorState& actual,
+                        const TensorState& theirs) {
+    if (expected.storage_owner != call_[theirs.ref].storage_owner ||
+        actual.storage_owner == theirs.storage_owner) {
+      return;
+    }
+    note(Facet::kSharing, &expected, {describe_sharing(expected), describe_sharing(actual)},
+         "copy");
+  }
+
+  bool operands_lie_alike = true;
 
   std::optional<Divergence>& gravest() { return gravest_; }
 
  private:
-  void compare_memory(const TensorState& expected, const TensorState& actual) {
-    const bool laid_out_alike =
-        actual.memory && !actual.packed && expected.offset == actual.offset &&
-        expected.strides == actual.strides && expected.conj == actual.conj &&
-        expected.neg == actual.neg && expected.memory->size() == actual.memory->size();
-    if (laid_out_alike && have_same_bytes(expected, actual)) return;
+  static bool is_in(FacetSet facets, Facet facet) { return facets[static_cast<size_t>(facet)]; }
+  bool declares(Facet facet) const { return !is_in(undeclared_, facet); }
+
+  /// Whether the values agree as far as they should.
+  bool compare_memory(const TensorState& expected, const TensorState& actual) {
+    const bool laid_out_alike = !actual.packed && expected.offset == actual.offset &&
+                                expected.strides == actual.strides &&
+                                expected.conj == actual.conj && expected.neg == actual.neg &&
+                                expected.memory->size() == actual.memory->size();
+    if (laid_out_alike && have_same_bytes(expected, actual)) return true;
 
     const bool is_own = is_output(call_.step, call_.index, expected.ref);
     // Until the patch, the other aliases of an inexact output may rightly differ.
     const TensorState* output = call_.output();
     if (record_.patch && !is_own && output && output->storage_owner == expected.storage_owner)
-      return;
+      return true;
 
     std::optional<Mismatch> mismatch;
     if (!is_own || record_.undefined != Undefined::kValues) {
       mismatch = compare_values(expected, actual, is_own && call_.returned() ? &call_ : nullptr);
     }
     const TensorState* before = call_.before.find(expected.ref);
-    if (!mismatch && laid_out_alike && before && before->storage_owner == expected.storage_owner) {
+    if (!mismatch && laid_out_alike && operands_lie_alike && before &&
+        before->storage_owner == expected.storage_owner) {
       mismatch = compare_surroundings(expected, actual,
                                       std::min(before->storage_bytes, expected.storage_bytes));
     }
-    if (mismatch) note(Facet::kValues, &expected, *std::move(mismatch), "");
+    if (!mismatch) return true;
+    note(Facet::kValues, &expected, *std::move(mismatch), "");
+    return false;
   }
 
   /// Aliases come in runs, so remembering one pair spares most of the comparing.
@@ -165,9 +201,7 @@ class StepComparison {
   }
 
   void note(Facet facet, const TensorState* tensor, Mismatch mismatch, std::string signature) {
-    if (ignored_[static_cast<size_t>(facet)]) return;
-    ++noted_;
-    if (gravest_ && gravest_->facet <= facet) return;
+    if (!is_in(blamed_, facet) || (gravest_ && gravest_->facet <= facet)) return;
     gravest_ = {call_.index, facet, std::move(mismatch.expected), std::move(mismatch.actual),
                 std::move(signature)};
     if (!tensor) return;
@@ -181,8 +215,8 @@ class StepComparison {
   const Program& program_;
   const Record& record_;
   const Call& call_;
-  FacetSet ignored_;
-  size_t noted_ = 0;
+  FacetSet undeclared_;
+  FacetSet blamed_;
   std::optional<Divergence> gravest_;
   std::pair<const Bytes*, const Bytes*> equal_pair_;
 };
@@ -195,15 +229,14 @@ std::string crash_signature(Side side, Outcome::Status status) {
 }
 
 std::vector<Divergence> compare(const Trace& trace, const std::vector<Observation>& observations,
-                                FacetSet ignored) {
+                                FacetSet ignored, FacetSet undeclared) {
   std::vector<Divergence> divergences;
   // Kept between calls for their memory alone.
   thread_local StateTable expected_states;
   thread_local StateTable actual_states;
   expected_states.clear();
   actual_states.clear();
-  // Tensors on which the sides no longer agree. Nothing that follows from one is blamed.
-  std::set<Ref> disputed;
+  Doubts doubts;
   const Budget budget;
 
   for (int32_t index = 0; index < std::ssize(observations); ++index) {
@@ -211,21 +244,30 @@ std::vector<Divergence> compare(const Trace& trace, const std::vector<Observatio
     const Observation& expected = trace.records[index].expected;
     const Observation& actual = observations[index];
     if (!expected.ran) continue;
-    bool comparable = actual.ran;
-    for_each_operand(step, [&](Ref ref) { comparable = comparable && !disputed.contains(ref); });
-
     const Call call{step, index, budget, expected_states, &expected};
-    StepComparison comparison(trace, call, ignored);
-    comparable = comparable && comparison.compare_outcomes(actual.outcome);
+    const Doubt inherited = doubts.about_operands(step);
+    const FacetSet blamable = doubts.blamable(call, actual_states) & ~ignored;
+    StepComparison comparison(trace, call, undeclared);
+    comparison.operands_lie_alike = !inherited.layout;
+    comparison.blame(blamable);
+    const bool paired =
+        actual.ran && comparison.compare_outcomes(actual.outcome) && !inherited.everything;
     actual_states.update(actual);
-    bool has_spread = !comparable && target_of(step);
+
     const auto compare_pair = [&](Ref ref, const TensorState* wanted) {
       const TensorState* found = actual_states.find(ref);
-      if (disputed.contains(ref)) return;
-      if (!comparable || !wanted || !found || !comparison.compare_tensors(*wanted, *found)) {
-        disputed.insert(ref);
-        has_spread = has_spread || target_of(step) ||
-                     (trace.records[index].patch && found && found->storage_owner != ref);
+      const Doubt earlier = doubts.about(ref);
+      const bool is_own = is_output(step, index, ref);
+      if (earlier.everything || !wanted || !found || (is_own && !paired))
+        return doubts.add(ref, {.everything = true});
+      // A bystander changes with the target only where the sides agree on how the two overlap.
+      const bool answers_for_it = is_own || (paired && !inherited.any() && !earlier.any());
+      comparison.blame(answers_for_it ? blamable : FacetSet());
+      doubts.add(ref, comparison.compare_tensors(*wanted, *found));
+      const Ref* self = inherited.layout ? step.find<Ref>("self") : nullptr;
+      if (self && ref.step == index && step.op->effect == Effect::kView && blamable.any()) {
+        comparison.blame(~ignored);
+        comparison.compare_aliasing(*wanted, *found, *actual_states.find(*self));
       }
     };
     for (const State& state : expected.tensors) compare_pair(state->ref, state.get());
@@ -233,9 +275,8 @@ std::vector<Divergence> compare(const Trace& trace, const std::vector<Observatio
       if (!expected.find(state->ref)) compare_pair(state->ref, expected_states.find(state->ref));
     }
     if (comparison.gravest()) divergences.push_back(*std::move(comparison.gravest()));
-    // A disputed write or patch reaches aliases in ways that no observation shows.
-    if (has_spread) break;
     expected_states.update(expected);
+    doubts.spread(trace, index, expected_states, actual_states);
   }
   return divergences;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 
 namespace stridecheck {
@@ -30,5 +31,11 @@ constexpr std::string_view name_of(Facet facet) { return kFacetNames[static_cast
 
 /// Indexed by Facet.
 using FacetSet = std::bitset<kFacetNames.size()>;
+
+constexpr FacetSet facet_set(std::initializer_list<Facet> facets) {
+  uint64_t bits = 0;
+  for (const Facet facet : facets) bits |= uint64_t{1} << static_cast<size_t>(facet);
+  return bits;
+}
 
 }  // namespace stridecheck

@@ -28,6 +28,13 @@ bool is_particular(std::string_view word) {
           std::ranges::count(kOtherNames, word) > 0 || std::ranges::count(kDTypeNames, word) > 0);
 }
 
+/// Of the absolute path that starts at `at`, or 0. Paths differ from one machine to the next.
+size_t length_of_path(std::string_view message, size_t at) {
+  if (message[at] != '/' || (at > 0 && is_word_part(message[at - 1]))) return 0;
+  const std::string_view word = message.substr(at, message.find_first_of(" \"'", at) - at);
+  return std::ranges::count(word, '/') > 1 ? word.size() : 0;
+}
+
 /// Joins a `#` to the one before it, and to its sign, if only punctuation lies between.
 void append_mask(std::string& text) {
   const size_t last = text.find_last_not_of("-+.,:< ");
@@ -47,6 +54,11 @@ std::string masked(std::string_view message) {
   std::string text;
   text.reserve(message.size());
   for (size_t at = 0; at < message.size();) {
+    if (const size_t length = length_of_path(message, at)) {
+      append_mask(text);
+      at += length;
+      continue;
+    }
     const size_t end =
         std::find_if_not(message.begin() + at, message.end(), is_word_part) - message.begin();
     const std::string_view token = message.substr(at, std::max<size_t>(end - at, 1));
@@ -63,6 +75,10 @@ std::string masked(std::string_view message) {
     text += token;
   }
   return text;
+}
+
+bool describes_a_fault(std::string_view text) {
+  return text.starts_with("crashed: ") || text.starts_with("hung: ");
 }
 
 std::string describe(const Outcome& outcome) {

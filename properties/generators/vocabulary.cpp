@@ -50,6 +50,21 @@ void Vocabulary::remove(const Op& op) {
 
 void Vocabulary::remove(DType dtype) { std::erase(dtypes_, dtype); }
 
+void Vocabulary::restrict_to(const Declaration& declaration) {
+  for (const Op& op : all_ops()) {
+    if (!declaration.has(op)) uses_[op.index] = Use::kNever;
+  }
+  std::erase_if(dtypes_, [&](DType dtype) { return !declaration.has(dtype); });
+  fill_lottery();
+  if (dtypes_.empty()) {
+    throw std::invalid_argument(
+        fmt::format("the subject has none of the dtypes {}", fmt::join(kDTypeNames, ", ")));
+  }
+  if (!has(op_for("tensor")) && !has(op_for("zeros")))
+    throw std::invalid_argument("the subject needs the op tensor or zeros, to make inputs");
+  if (lottery_.empty()) throw std::invalid_argument("the subject has none of the ops to be tested");
+}
+
 bool Vocabulary::has(DType dtype) const { return std::ranges::count(dtypes_, dtype) > 0; }
 
 void Vocabulary::fill_lottery() {

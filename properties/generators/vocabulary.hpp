@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "oracle/program/op.hpp"
+#include "oracle/program/subject.hpp"
 
 namespace stridecheck {
 
@@ -23,6 +24,9 @@ class Vocabulary {
   /// Leaves out, for every purpose, what the subject lacks.
   void remove(const Op& op);
   void remove(DType dtype);
+  /// The same for all that it does not declare. Throws std::invalid_argument if what is left makes
+  /// no program.
+  void restrict_to(const Declaration& declaration);
 
   bool has(const Op& op) const { return uses_[op.index] != Use::kNever; }
   bool has(DType dtype) const;

@@ -1,26 +1,28 @@
 #pragma once
 
-#include <atomic>
-#include <optional>
+#include <chrono>
+#include <string_view>
 
-#include "properties/compare/compare.hpp"
+#include "properties/search/hit.hpp"
 #include "properties/search/search.hpp"
 
 namespace stridecheck {
 
-/// The first sighting of a cause.
-struct Hit {
-  Finding finding;
-  /// Set if it took a worker down.
-  std::optional<Death> death;
+enum class Effort : uint8_t {
+  kList,   ///< Only writes the program out, with no help from the subject.
+  kRough,  ///< Until few steps are left.
+  kFull,
 };
 
 Divergence divergence_for(const Death& death);
 
-/// For a worker: shrinks the hit's program while it keeps its id, and sends each better Finding, as
-/// JSON. With `isolate`, every attempt runs in a process of its own. It gives up once `stop` is
-/// set.
-void minimise(const Search& plan, const Hit& hit, bool isolate, const std::atomic<bool>& stop,
-              Progress& progress, const Task::Send& send);
+/// For a worker: shrinks the hit's program further while it keeps its id, and sends each advance.
+/// It starts no attempt but the first after `deadline`.
+void minimise(const Search& plan, const Hit& hit, Effort effort,
+              std::chrono::steady_clock::time_point deadline, Progress& progress,
+              const Task::Send& send);
+
+/// For its supervisor: takes in what `minimise` sent.
+void take_advance(Hit& hit, std::string_view message);
 
 }  // namespace stridecheck

@@ -1,10 +1,7 @@
 #include "properties/search/pool.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <poll.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,13 +10,13 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <fstream>
 #include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "properties/search/shared_memory.hpp"
+#include "oracle/program/process.hpp"
+#include "oracle/program/shared_memory.hpp"
 
 namespace stridecheck {
 namespace {
@@ -47,12 +44,9 @@ void send_frame(int pipe, Frame::Kind kind, std::string_view text) {
 }
 
 [[noreturn]] void run_child(const Task& task, Progress& progress, int pipe, pid_t parent) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) _exit(1);
+  become_expendable(parent);
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
-  const rlimit no_core_files{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core_files);
   try {
     task.body(progress, [&](std::string_view text) { send_frame(pipe, Frame::kMessage, text); });
     send_frame(pipe, Frame::kDone, "");
@@ -60,19 +54,6 @@ void send_frame(int pipe, Frame::Kind kind, std::string_view text) {
     send_frame(pipe, Frame::kException, error.what());
   }
   _exit(0);
-}
-
-int64_t resident_bytes(pid_t pid) {
-  int64_t mapped_pages = 0;
-  int64_t resident_pages = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", pid)) >> mapped_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
-}
-
-std::string describe_exit(int status) {
-  if (WIFSIGNALED(status))
-    return fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
-  return fmt::format("exited with status {}", WEXITSTATUS(status));
 }
 
 }  // namespace
@@ -137,10 +118,10 @@ struct Pool::Worker {
     const uint64_t calls = progress->calls.load();
     if (calls != std::exchange(last_calls, calls)) stalled = {};
     if (stalled > limits.time) {
-      verdict = {.status = Outcome::Status::kHung, .message = "no answer within the time limit"};
-    } else if (resident_bytes(pid) > limits.resident_bytes) {
+      verdict = {.status = Outcome::Status::kHung, .message = kNoAnswer};
+    } else if (resident_bytes_of(pid) > limits.resident_bytes) {
       verdict = {.status = Outcome::Status::kCrashed,
-                 .message = fmt::format("used more than {} MiB", limits.resident_bytes >> 20)};
+                 .message = describe_hoarding(limits.resident_bytes)};
     }
     if (verdict) kill(pid, SIGKILL);
   }

@@ -33,20 +33,24 @@ class RecordingBackend final : public Backend {
 
 }  // namespace
 
+std::string record_script(const Script& script, Recorder& recorder) {
+  RecordingBackend backend(recorder);
+  try {
+    const ScriptRun run = run_script(script, backend, [](std::string_view) {});
+    return run.uncaught ? fmt::format("compared only up to {}", *run.uncaught) : "";
+  } catch (const Recorder::Stop&) {
+    const Trace& trace = recorder.trace();
+    return fmt::format("{}: compared only up to call {}, {}(), which is undefined by the rule {}",
+                       script.source.file_name, trace.program.size(), trace.program.back().op->name,
+                       trace.records.back().rule);
+  }
+}
+
 ProgramSource scripted_programs(const std::vector<std::filesystem::path>& files) {
   const auto scripts = std::make_shared<std::vector<Script>>();
   for (const std::filesystem::path& file : files) scripts->push_back(load_script(file));
-  return [scripts, files](int64_t index, Recorder& recorder) -> std::string {
-    RecordingBackend backend(recorder);
-    try {
-      const ScriptRun run = run_script((*scripts)[index], backend, [](std::string_view) {});
-      return run.uncaught ? fmt::format("compared only up to {}", *run.uncaught) : "";
-    } catch (const Recorder::Stop&) {
-      const Trace& trace = recorder.trace();
-      return fmt::format("{}: compared only up to call {}, {}(), which is undefined by the rule {}",
-                         files[index].string(), trace.program.size(), trace.program.back().op->name,
-                         trace.records.back().rule);
-    }
+  return [scripts](int64_t index, Recorder& recorder) {
+    return record_script((*scripts)[index], recorder);
   };
 }
 

@@ -6,8 +6,10 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "oracle/program/subject.hpp"
+#include "properties/adoption/known.hpp"
 #include "properties/findings/report.hpp"
 #include "properties/generators/vocabulary.hpp"
 #include "properties/recorder.hpp"
@@ -30,11 +32,18 @@ struct SearchStatus {
   bool shrinking = false;
 };
 
+/// The programs whose number leaves the remainder `index` when divided by `count`.
+struct Shard {
+  int32_t index = 0;
+  int32_t count = 1;
+};
+
 /// What to compare, on which programs and for how long.
 struct Search {
   /// Made with `budget.bytes`. Neither side has run a tensor op in this process, which forks.
   Backend& oracle;
   Subject& subject;
+  /// Restricted to the subject's declaration.
   const Vocabulary& vocabulary;
   ProgramSource source;
   Budget budget;
@@ -49,6 +58,13 @@ struct Search {
   /// Once it is true, the run winds up within about two seconds, with what it has found.
   const std::atomic<bool>* interrupted = nullptr;
   std::function<void(const SearchStatus&)> on_status;
+
+  /// `programs` counts those of all shards.
+  Shard shard;
+  /// Their programs run first. A finding that one of them shows has a `first_program` of -1.
+  std::vector<KnownFinding> known;
+  /// Without `time`, shrinking may take this long, or as long as the search did if that is more.
+  std::chrono::duration<double> time_to_shrink{120};
 };
 
 /// Runs programs 0, 1, 2, ... on both sides, groups the divergences by cause, and shrinks the first

@@ -3,10 +3,10 @@
 #include <atomic>
 #include <cstdint>
 
+#include "oracle/program/shared_memory.hpp"
 #include "oracle/program/trace.hpp"
 #include "properties/findings/report.hpp"
 #include "properties/generators/vocabulary.hpp"
-#include "properties/search/shared_memory.hpp"
 
 namespace stridecheck {
 
