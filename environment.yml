@@ -28,7 +28,6 @@ dependencies:
   - nlohmann_json=3.12
   - pugixml=1.15
   - inja=3.5
-  - indicators=2.3
   - reproc-cpp=14.2
   # Tests, examples and checks
   - gtest=1.17
@@ -39,5 +38,7 @@ dependencies:
   - xtensor=0.27
   - clang-tools=22
   - clangxx=22
+  - compiler-rt=22
+  - gcovr=8.3
   - ruff=0.16
   - mypy=1.20

@@ -65,7 +65,7 @@ Command check_command() {
       "check",
       "Run random programs on the subject and on LibTorch, and report each difference",
       {"stridecheck check", "stridecheck check --seed 7 --programs 100000",
-       "stridecheck check --ops view,copy_ --time 60",
+       "stridecheck check --ops views,copy_ --time 60",
        R"(stridecheck check --subject-cmd "python my_adapter.py" --known known.txt)"},
       {{"--seed", "N", "Which programs to run (default: a fresh seed)",
         [=](const std::string& text) {

@@ -71,7 +71,6 @@ outputs:
         - nlohmann_json
         - pugixml
         - inja
-        - indicators
         - reproc-cpp
       run:
         - libtorch 2.14.* cpu_mkl*

@@ -105,7 +105,8 @@ class Match {
 
   /// `x.view(2, 3)` and `torch.meshgrid(a, b)`: the only positional parameter is a list.
   bool takes_flat(const std::vector<Object>& positional) const {
-    if (positional_params() != hidden_ + 1 || positional.size() <= hidden_) return false;
+    if (positional_params() != hidden_ + 1) return false;
+    if (positional.size() <= hidden_) return hidden_ == 0 && op_.params[0].spread;
     const size_t type = op_.params[hidden_].type;
     if (type == kTypeIndex<Refs>) return positional[hidden_].is<Tensor>();
     return type == kTypeIndex<Ints> && positional.size() > hidden_ + 1;

@@ -77,7 +77,7 @@ void Vocabulary::fill_lottery() {
       if (op.family == family && uses_[op.index] == Use::kDrawn) rows.push_back(&op);
     }
     if (rows.empty()) continue;
-    const double share = family == "view" ? 100 : (family == "factory" ? 20 : 40);
+    const double share = family == "views" ? 100 : (family == "factory" ? 20 : 40);
     const auto tickets = static_cast<size_t>(std::ceil(share / std::sqrt(rows.size())));
     for (const Op* op : rows) lottery_.insert(lottery_.end(), tickets, op);
   }

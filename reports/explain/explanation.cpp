@@ -12,7 +12,7 @@ namespace {
 
 /// Whether an op that makes a new storage only moves its operands' elements there.
 bool moves_elements(const Op& op) {
-  constexpr std::array<std::string_view, 4> kFamilies{"view", "copy", "shape", "index"};
+  constexpr std::array<std::string_view, 4> kFamilies{"views", "copy", "shape", "indexing"};
   return std::ranges::count(kFamilies, op.family) > 0;
 }
 

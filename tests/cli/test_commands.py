@@ -69,7 +69,7 @@ def test_ops_limits_what_is_tested(tmp_path):
         (["check", "--time", "nan"], "'nan' is not a number"),
         (["check", "--time", "1", "--programs", "1"], "not both"),
         (["check", "--jobs", "many"], "--jobs"),
-        (["check", "--ops", "veiw"], "Families: factory, view"),
+        (["check", "--ops", "veiw"], "Families: factory, views"),
         (["check", "--ignore", "stride"], "Facets: values, sharing"),
         (["check", "--out", "/dev/null/report"], "/dev/null/report"),
         (["replay"], "FILE"),
@@ -128,7 +128,7 @@ def test_replay_says_where_it_stopped_comparing(tmp_path):
 def test_the_op_reference_is_what_the_op_table_gives(tmp_path):
     page = stridecheck("ops", "--markdown", cwd=tmp_path).stdout
     assert page == (ROOT / "docs/ops.md").read_text()
-    assert re.search(r"^narrow +view +exact$", stridecheck("ops", cwd=tmp_path).stdout, re.M)
+    assert re.search(r"^narrow +views +exact$", stridecheck("ops", cwd=tmp_path).stdout, re.M)
 
 
 def test_every_undefined_rule_has_a_script(tmp_path):

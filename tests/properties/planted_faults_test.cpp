@@ -244,7 +244,7 @@ TEST(PlantedMishap, ACrashWhileShrinkingDoesNotCostTheFinding) {
 }
 
 TEST(Search, FindsTheSameForAnyNumberOfJobs) {
-  Hunt hunt{.fault = kCloneIsRowMajor, .programs = 1500, .also = {"view", "write"}};
+  Hunt hunt{.fault = kCloneIsRowMajor, .programs = 1500, .also = {"views", "write"}};
   const Report alone = hunt.run();
   hunt.jobs = 3;
   const Report together = hunt.run();

@@ -44,7 +44,7 @@ def planted(drive):
 
 @pytest.fixture(scope="session")
 def clean(tmp_path_factory):
-    flags = ["--seed", str(2**64 - 1), "--programs", "30", "--ops", "view,copy", "--out"]
+    flags = ["--seed", str(2**64 - 1), "--programs", "30", "--ops", "views,copy", "--out"]
     return Folder(tmp_path_factory.mktemp("clean"), os.environ["STRIDECHECK"], "check", *flags)
 
 

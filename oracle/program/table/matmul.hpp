@@ -6,7 +6,7 @@ namespace stridecheck::table {
 
 template <class Table>
 void matmul_rows(Table& table) {
-  constexpr Traits kMatmul{.family = "matmul", .value_rule = "dot-product"};
+  constexpr Traits kMatmul{.family = "linalg", .value_rule = "dot-product"};
 
   table.add(CPP_METHOD(matmul), "matmul", kMatmul, self("matrices"),
             operand("other", "right-matrices"));

@@ -8,7 +8,7 @@ namespace stridecheck::table {
 template <class Table>
 void subscript_rows(Table& table) {
   constexpr Traits kRead{
-      .family = "view", .effect = Effect::kView, .spelling = Spelling::kSubscript};
+      .family = "views", .effect = Effect::kView, .spelling = Spelling::kSubscript};
   constexpr Traits kAssign{.family = "write",
                            .effect = Effect::kWrite,
                            .spelling = Spelling::kSubscript,

@@ -4,7 +4,7 @@
 
 namespace stridecheck::table {
 
-inline constexpr Traits kView{.family = "view", .effect = Effect::kView};
+inline constexpr Traits kView{.family = "views", .effect = Effect::kView};
 inline constexpr Traits kViewMethod = kView.spelled(Spelling::kMethodOnly);
 inline constexpr Traits kViewFunction = kView.spelled(Spelling::kFunction);
 inline constexpr Traits kViewProperty = kView.spelled(Spelling::kProperty);
