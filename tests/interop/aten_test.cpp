@@ -5,10 +5,12 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <ostream>
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "strided/dlpack.hpp"
@@ -41,6 +43,13 @@ TEST(Port, Views) { expect_same_output(on_aten::views, on_engine::views); }
 TEST(Port, Subscripts) { expect_same_output(on_aten::subscripts, on_engine::subscripts); }
 TEST(Port, Elements) { expect_same_output(on_aten::elements, on_engine::elements); }
 TEST(Port, Borrowing) { expect_same_output(on_aten::borrowing, on_engine::borrowing); }
+TEST(Port, Assignments) { expect_same_output(on_aten::assignments, on_engine::assignments); }
+TEST(Port, Arithmetic) { expect_same_output(on_aten::arithmetic, on_engine::arithmetic); }
+TEST(Port, Shapes) { expect_same_output(on_aten::shapes, on_engine::shapes); }
+TEST(Port, Reductions) { expect_same_output(on_aten::reductions, on_engine::reductions); }
+TEST(Port, Products) { expect_same_output(on_aten::products, on_engine::products); }
+TEST(Port, Picks) { expect_same_output(on_aten::picks, on_engine::picks); }
+TEST(Port, RandomNumbers) { expect_same_output(on_aten::random_numbers, on_engine::random_numbers); }
 TEST(Port, Threads) { expect_same_output(on_aten::threads, on_engine::threads); }
 TEST(Port, Mistakes) { expect_same_output(on_aten::mistakes, on_engine::mistakes); }
 

@@ -49,6 +49,7 @@ class ResultType {
   std::array<ScalarType, 3> by_rank_{kBool, kBool, kBool};
 };
 
+/// The dtype in which an elementwise op on these operands computes, by ResultType's rules.
 ScalarType result_type(const Tensor& tensor, const Tensor& other);
 ScalarType result_type(const Tensor& tensor, const Scalar& other);
 ScalarType result_type(const Scalar& scalar, const Tensor& tensor);

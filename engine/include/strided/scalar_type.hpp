@@ -72,9 +72,11 @@ inline constexpr ScalarType kScalarTypeOf = [] {
   __builtin_unreachable();
 }();
 
+/// The bytes of one element.
 constexpr size_t elementSize(ScalarType dtype) {
   return dispatch(dtype, []<class T>(std::type_identity<T>) { return sizeof(T); });
 }
+/// The kinds of dtype. A complex one is not floating.
 constexpr bool isIntegralType(ScalarType dtype, bool include_bool) {
   return dtype <= kLong && (include_bool || dtype != kBool);
 }

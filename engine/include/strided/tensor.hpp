@@ -61,7 +61,18 @@ class Tensor {
   Tensor() = default;
   /// Unchecked: `layout` must keep Layout's invariants on `storage`. See `from_blob`, `as_strided`.
   Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view = false);
+  Tensor(const Tensor&) = default;
+  Tensor(Tensor&&) = default;
 
+  /// Assigning to a variable makes it a handle to the other tensor.
+  Tensor& operator=(const Tensor&) & = default;
+  Tensor& operator=(Tensor&&) & = default;
+  /// As in ATen, assigning to a temporary writes its elements: `x[0] = y` is `x[0].copy_(y)`.
+  const Tensor& operator=(const Tensor& src) && { return copy_(src); }
+  const Tensor& operator=(const Scalar& value) && { return fill_(value); }
+
+  /// Lets go of the tensor, after which `defined()` is false.
+  void reset() { impl_ = {}; }
   bool defined() const { return impl_.get() != nullptr; }
   /// Whether both handles are to one tensor: Python's `is`.
   bool is_same(const Tensor& other) const { return identity() == other.identity(); }
@@ -78,17 +89,20 @@ class Tensor {
   IntArrayRef sizes() const { return geometry().sizes; }
   IntArrayRef strides() const { return geometry().strides; }
 
+  /// Both throw IndexError if there is no such dimension. Strides and offsets count elements.
   int64_t size(int64_t dim) const;
   int64_t stride(int64_t dim) const;
   int64_t storage_offset() const { return geometry().offset; }
   int64_t dim() const { return geometry().rank(); }
   int64_t ndimension() const { return dim(); }
   int64_t numel() const { return geometry().numel(); }
+  /// As Layout defines them.
   bool is_contiguous(MemoryFormat format = MemoryFormat::Contiguous) const {
     return geometry().is_contiguous(format);
   }
   bool is_non_overlapping_and_dense() const { return geometry().is_non_overlapping_and_dense(); }
 
+  /// The element type, and how stored bytes are read.
   Encoding encoding() const { return impl().encoding; }
   ScalarType scalar_type() const { return encoding().dtype; }
   ScalarType dtype() const { return scalar_type(); }

@@ -23,6 +23,7 @@ class TensorOptions {
   std::optional<ScalarType> dtype_;
 };
 
+/// `TensorOptions().dtype(dtype)`.
 inline TensorOptions dtype(ScalarType dtype) { return dtype; }
 
 }  // namespace strided

@@ -20,6 +20,7 @@ T* mutable_data_ptr() const {
   return data_ptr<T>();
 }
 
+/// The bytes of one element.
 size_t itemsize() const { return elementSize(scalar_type()); }
 /// The bytes of a contiguous copy. Throws RuntimeError if they overflow, as an expanded view's may.
 size_t nbytes() const;

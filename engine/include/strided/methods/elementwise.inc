@@ -33,6 +33,7 @@ const Tensor& clamp_(const std::optional<Scalar>& min, const std::optional<Scala
 Tensor clamp(const std::optional<Tensor>& min, const std::optional<Tensor>& max = {}) const;
 const Tensor& clamp_(const std::optional<Tensor>& min, const std::optional<Tensor>& max = {}) const;
 
+/// Bool tensors. A complex number is NaN or infinite if either part is.
 Tensor isnan() const;
 Tensor isinf() const;
 Tensor isfinite() const;

@@ -25,6 +25,9 @@ Tensor min() const;
 /// The same along one dim, and the index of the first such element.
 std::tuple<Tensor, Tensor> max(int64_t dim, bool keepdim = false) const;
 std::tuple<Tensor, Tensor> min(int64_t dim, bool keepdim = false) const;
+/// ATen's other names for `maximum` and `minimum`.
+Tensor max(const Tensor& other) const;
+Tensor min(const Tensor& other) const;
 /// That index alone. Without a dim, it counts all elements in row-major order.
 Tensor argmax(std::optional<int64_t> dim = std::nullopt, bool keepdim = false) const;
 Tensor argmin(std::optional<int64_t> dim = std::nullopt, bool keepdim = false) const;

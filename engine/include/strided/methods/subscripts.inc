@@ -10,3 +10,5 @@ const Tensor& index_put_(ArrayRef<indexing::TensorIndex> indices, const Tensor& 
 const Tensor& index_put_(ArrayRef<indexing::TensorIndex> indices, const Scalar& value) const;
 /// `select(0, index)`.
 Tensor operator[](int64_t index) const { return select(0, index); }
+/// The same, for an integer tensor of rank 0: `x[x.argmax()]`. Throws IndexError for any other.
+Tensor operator[](const Tensor& index) const;

@@ -4,6 +4,7 @@
 Tensor view(IntArrayRef size) const;
 /// The same bytes as another dtype. If the element size differs, the last dimension is rescaled.
 Tensor view(ScalarType dtype) const;
+/// `view(other.sizes())`.
 Tensor view_as(const Tensor& other) const;
 /// As `view` where that succeeds; otherwise a contiguous copy.
 Tensor reshape(IntArrayRef shape) const;
@@ -17,6 +18,7 @@ Tensor unflatten(int64_t dim, IntArrayRef sizes) const;
 
 /// Dimension i of the result is dimension `dims[i]` of this tensor.
 Tensor permute(IntArrayRef dims) const;
+/// Swaps two dimensions.
 Tensor transpose(int64_t dim0, int64_t dim1) const;
 Tensor swapaxes(int64_t axis0, int64_t axis1) const { return transpose(axis0, axis1); }
 Tensor swapdims(int64_t dim0, int64_t dim1) const { return transpose(dim0, dim1); }
@@ -39,13 +41,16 @@ Tensor matrix_H() const;
 Tensor squeeze() const;
 Tensor squeeze(int64_t dim) const;
 Tensor squeeze(IntArrayRef dim) const;
+/// With a new dimension of size 1, which is dimension `dim` of the result.
 Tensor unsqueeze(int64_t dim) const;
 /// Repeats size-1 and new leading dimensions with stride 0. A size of -1 keeps a dimension.
 Tensor expand(IntArrayRef size) const;
 Tensor expand_as(const Tensor& other) const { return expand(other.sizes()); }
 Tensor broadcast_to(IntArrayRef size) const { return expand(size); }
 
+/// The `length` positions from `start` along `dim`. Unlike `slice`, throws if they are not there.
 Tensor narrow(int64_t dim, int64_t start, int64_t length) const;
+/// Position `index` along `dim`, which is dropped. A negative one counts from the end.
 Tensor select(int64_t dim, int64_t index) const;
 /// Python's `start:end:step` along `dim`: bounds are clamped, and `step` is positive.
 Tensor slice(int64_t dim = 0, std::optional<int64_t> start = std::nullopt,

@@ -66,6 +66,7 @@ inline Tensor rsub(const Tensor& self, const Operand& other, const Scalar& alpha
   return sub(other, self, alpha);
 }
 
+// ATen's function and `out` forms of the members in strided/methods/elementwise.inc.
 Tensor div(const Operand& self, const Operand& other,
            std::optional<std::string_view> rounding_mode);
 const Tensor& div_outf(const Operand& self, const Operand& other,

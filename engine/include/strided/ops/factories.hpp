@@ -9,6 +9,7 @@
 // follows from the numbers as in Python (bool, int64, float32, complex64), or else is float32.
 namespace strided {
 
+/// A copy of `data`. Throws RuntimeError if a number does not fit the dtype.
 Tensor tensor(const Literal& data, TensorOptions options = {});
 
 /// `start`, `start + step`, ... up to but not including `end`.
@@ -17,6 +18,7 @@ Tensor arange(const Scalar& start, const Scalar& end, TensorOptions options = {}
 Tensor arange(const Scalar& start, const Scalar& end, const Scalar& step,
               TensorOptions options = {});
 
+/// Every element is 0, 1 or `fill_value`.
 Tensor zeros(IntArrayRef size, TensorOptions options = {});
 Tensor ones(IntArrayRef size, TensorOptions options = {});
 Tensor full(IntArrayRef size, const Scalar& fill_value, TensorOptions options = {});

@@ -44,6 +44,8 @@ inline std::tuple<Tensor, Tensor> max(const Tensor& self, int64_t dim, bool keep
 inline std::tuple<Tensor, Tensor> min(const Tensor& self, int64_t dim, bool keepdim = false) {
   return self.min(dim, keepdim);
 }
+inline Tensor max(const Tensor& self, const Tensor& other) { return self.max(other); }
+inline Tensor min(const Tensor& self, const Tensor& other) { return self.min(other); }
 inline Tensor argmax(const Tensor& self, std::optional<int64_t> dim = std::nullopt,
                      bool keepdim = false) {
   return self.argmax(dim, keepdim);

@@ -74,4 +74,7 @@ const Tensor& where_outf(const Tensor& condition, const Tensor& self, const Tens
 }
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
+Tensor Tensor::max(const Tensor& other) const { return maximum(other); }
+Tensor Tensor::min(const Tensor& other) const { return minimum(other); }
+
 }  // namespace strided
