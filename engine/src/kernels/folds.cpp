@@ -129,7 +129,7 @@ struct Loops {
   }
 
   static void start(std::byte* totals, int64_t count) {
-    each_index(count, [=](int64_t i) HWY_ATTR {
+    each_index<Total>(count, [=](int64_t i) HWY_ATTR {
       store_element(Op::template kIdentity<Total>, totals + i * sizeof(Total));
     });
   }
