@@ -94,7 +94,8 @@ bool Picks::take(const Index& index, const Call& call) {
     if (tensor.rank() > 0 || call.step.op->spelling != Spelling::kSubscript) {
       return take_positions(tensor.sizes, items, is_mask);
     }
-    return take(is_mask ? Index(as_double(items[0]) != 0) : Index(as_position(items[0])), call);
+    if (is_mask) return take(Index(as_double(items[0]) != 0), call);
+    return take(Index(as_position(items[0])), call);
   }
   const int64_t size = left_sizes_.back();
   const int64_t stride = left_strides_.back();
