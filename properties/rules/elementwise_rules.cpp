@@ -57,7 +57,11 @@ class Operands {
         is_complex |= std::holds_alternative<Complex>(*number);
         is_integer &= number->index() <= 1;
       } else if (std::holds_alternative<Ref>(argument) && call.step.op->params[p].name != "out") {
-        const TensorState& tensor = call[std::get<Ref>(argument)];
+        TensorState tensor = call[std::get<Ref>(argument)];
+        if (p == 0 && call.step.op->name == "outer") {
+          tensor.sizes.push_back(1);
+          tensor.strides.push_back(0);
+        }
         values_.push_back(values_of(tensor, output.sizes));
         is_complex |= stridecheck::is_complex(tensor.dtype);
         if (is_integral(tensor.dtype)) continue;
@@ -254,8 +258,7 @@ void add_elementwise_rules(RuleBook& book) {
         complex_zero},
        {"scaled-sum",
         "Bit for bit if real with alpha 1. Otherwise within 2 eps of |a| + |alpha b|, as only some "
-        "of "
-        "LibTorch's loops fuse the product; anything where the product overflows.",
+        "of LibTorch's loops fuse the product; anything where the product overflows.",
         scaled_sum},
        {"complex-rounding",
         "Bit for bit if real. If complex, within 4 eps of the magnitude, as LibTorch's loops use "
@@ -270,8 +273,7 @@ void add_elementwise_rules(RuleBook& book) {
         elementary},
        {"power",
         "Exact for integers. Otherwise within 4 + 2 |b log a| eps, as only some of LibTorch's "
-        "loops "
-        "round the exponent; anything where that rounding makes it whole and the base is not "
+        "loops round the exponent; anything where that rounding makes it whole and the base is not "
         "positive and finite.",
         power}});
   book.undefined.push_back({"promotes-to-complex32",

@@ -95,15 +95,14 @@ void add_matmul_rules(RuleBook& book) {
        "Integers exactly; floats within (k + 3) eps sum(|a| |b|) for k terms (twice the terms if "
        "complex), with float32's eps and two more roundings for 16-bit floats, since LibTorch's "
        "kernel and so its order of adding follow the sizes, the layout and the CPU. Where a "
-       "partial "
-       "sum can overflow, a result need not be finite.",
+       "partial sum can overflow, a result need not be finite.",
        dot_product_tolerance});
 
   book.undefined.push_back(
       {"batched-dtype-wording",
        "For large batches of two dtypes, the message depends on whether the build has MKL and "
        "whether MKL takes the strides, and then names the dtypes the wrong way round.",
-       {"matmul"},
+       {"matmul", "bmm", "linear"},
        Undefined::kWording,
        kAfter,
        vendor_kernel_words_it});

@@ -175,8 +175,7 @@ void add_reduction_rules(RuleBook& book) {
       book.values.end(),
       {{"sum",
         "Integers exactly; n floats within n eps sum(|x|), with float32's eps and one more "
-        "rounding "
-        "for 16-bit floats, since LibTorch's order of adding follows the layout and the CPU. Where "
+        "rounding for 16-bit floats, since LibTorch's order of adding follows the layout and the CPU. Where "
         "a partial sum can overflow, a result need not be finite.",
         sum_tolerance},
        {"product",
@@ -191,8 +190,7 @@ void add_reduction_rules(RuleBook& book) {
         softmax_tolerance},
        {"order",
         "With stable=True, bit for bit. Otherwise LibTorch orders ties as its algorithm happens "
-        "to, "
-        "so values must be equal, and indices distinct and pointing at equal values; with "
+        "to, so values must be equal, and indices distinct and pointing at equal values; with "
         "sorted=False, in any order.",
         order_tolerance}});
 }

@@ -8,6 +8,7 @@
 #include "layout/broadcast.hpp"
 #include "layout/extent.hpp"
 #include "ops/reducing.hpp"
+#include "strided/ops/elementwise.hpp"
 
 namespace strided {
 namespace {
@@ -181,6 +182,28 @@ void require_some_dims(const Tensor& left, const Tensor& right, std::string_view
           right.dim());
 }
 
+/// Whether LibTorch adds the bias within the product, which has stricter checks than `add_`.
+bool fuses_bias(const Tensor& input, const Tensor& bias) {
+  const bool is_one_run = bias.dim() == 1 || bias.dim() - std::ranges::count(bias.sizes(), 1) == 1;
+  return input.dim() == 2 || (is_one_run && bias.is_contiguous() && input.is_contiguous());
+}
+
+Tensor product_plus(const Tensor& left, const Tensor& right, const Tensor& addend) {
+  const ScalarType dtype = right.scalar_type();
+  for (const auto& [name, operand] : {std::pair("self", &addend), std::pair("mat1", &left)}) {
+    require(operand->scalar_type() == dtype,
+            "{} and mat2 must have the same dtype, but got {} and {}", name, operand->scalar_type(),
+            dtype);
+  }
+  require(right.dim() == 2, "mat2 must be a matrix, got {}-D tensor", right.dim());
+  require_same_depth(left, right);
+  const Layout result = expanded(addend.geometry(), {left.size(0), right.size(1)}, dtype);
+  check_matrix_dtypes(left, right);
+  require(dtype != kBool || checked_numel(result.sizes) == 0,
+          "result type Long can't be cast to the desired output type Bool");
+  return product(Operands(left, right), &addend);
+}
+
 }  // namespace
 
 Tensor Tensor::matmul(const Tensor& other) const {
@@ -214,6 +237,26 @@ Tensor Tensor::bmm(const Tensor& mat2) const {
   require(mat2.dim() == 3, "batch2 must be a 3D tensor");
   require_same_batch(size(0), size(2), mat2.size(0), mat2.size(1));
   return matmul(mat2);
+}
+
+Tensor Tensor::outer(const Tensor& vec2) const {
+  require(dim() == 1, "outer: Expected 1-D argument self, but got {}-D", dim());
+  require(vec2.dim() == 1, "outer: Expected 1-D argument vec2, but got {}-D", vec2.dim());
+  return reshape({size(0), 1}) * vec2;
+}
+
+Tensor linear(const Tensor& input, const Tensor& weight, const std::optional<Tensor>& bias) {
+  require_some_dims(input, weight, "linear");
+  const Tensor right = weight.t();
+  if (!bias || !bias->defined()) return input.matmul(right);
+  if (!fuses_bias(input, *bias)) return input.matmul(right).add_(*bias);
+  if (input.dim() == 2) return product_plus(input, right, *bias);
+
+  DimVector sizes(input.sizes());
+  const Tensor rows = input.view({checked_numel(all_but_last(sizes, 1)), sizes.back()});
+  const Tensor result = product_plus(rows, right, *bias);
+  sizes.back() = result.size(1);
+  return result.view(sizes);
 }
 
 }  // namespace strided

@@ -13,6 +13,11 @@ void matmul_rows(Table& table) {
   table.add(CPP_METHOD(mm), "mm", kMatmul, self("matrix"), operand("mat2", "right-of-same-rank"));
   table.add(CPP_METHOD(bmm), "bmm", kMatmul, self("matrix-batch"),
             operand("mat2", "right-of-same-rank"));
+  table.add(CPP_METHOD(outer), "outer", kMatmul.values("complex-rounding"), self("vector"),
+            operand("vec2", "vector"));
+  table.add(CPP_FUNCTION(linear), "linear", kMatmul.spelled(Spelling::kFunctional),
+            operand("input", "matrices"), operand("weight", "weights"),
+            operand("bias", "biases").or_none());
 }
 
 }  // namespace stridecheck::table

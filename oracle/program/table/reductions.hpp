@@ -41,6 +41,8 @@ void reduction_rows(Table& table) {
   table.add(CPP_METHOD(amin), "amin", kExtreme, kOrdered, kDimsOrAll, kKeepDim);
   table.add(CPP_METHOD(max), "max", kExtreme, kOrdered);
   table.add(CPP_METHOD(min), "min", kExtreme, kOrdered);
+  table.add(CPP_METHOD(max), "max.other", kExtreme, kOrdered, operand("other", "peer"));
+  table.add(CPP_METHOD(min), "min.other", kExtreme, kOrdered, operand("other", "peer"));
   table.add(CPP_METHOD(max), "max.dim", kPair, kOrdered, kDim, kKeepDim);
   table.add(CPP_METHOD(min), "min.dim", kPair, kOrdered, kDim, kKeepDim);
   table.add(CPP_METHOD(argmax), "argmax", kExact, kOrdered, kDim.or_none(), kKeepDim);
@@ -69,7 +71,15 @@ void reduction_rows(Table& table) {
             kLastDim, flag("largest", "flag").defaults(true),
             flag("sorted", "mostly").defaults(true));
 
-  table.add(CPP_METHOD(equal), "equal", kVerdict, kTerms, operand("other", "near-copy"));
+  constexpr auto kNearCopy = operand("other", "near-copy");
+  constexpr auto kRelative = floating("rtol", "closeness").defaults(1e-5);
+  constexpr auto kAbsolute = floating("atol", "closeness").defaults(1e-8);
+  constexpr auto kEqualNaN = flag("equal_nan", "flag").defaults(false);
+  table.add(CPP_METHOD(equal), "equal", kVerdict, kTerms, kNearCopy);
+  table.add(CPP_METHOD(isclose), "isclose", kExact, kTerms, kNearCopy, kRelative, kAbsolute,
+            kEqualNaN);
+  table.add(CPP_METHOD(allclose), "allclose", kVerdict, kTerms, kNearCopy, kRelative, kAbsolute,
+            kEqualNaN);
 }
 
 }  // namespace stridecheck::table

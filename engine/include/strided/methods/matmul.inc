@@ -9,3 +9,5 @@ Tensor matmul(const Tensor& other) const;
 Tensor mm(const Tensor& mat2) const;
 /// (b, n, k) by (b, k, m). Nothing broadcasts.
 Tensor bmm(const Tensor& mat2) const;
+/// Each element of this vector times each of `vec2`. As in `mul`, their dtypes may differ.
+Tensor outer(const Tensor& vec2) const;

@@ -64,3 +64,10 @@ std::tuple<Tensor, Tensor> topk(int64_t k, int64_t dim = -1, bool largest = true
 /// Whether the shapes are the same and the elements equal in their common dtype. NaN equals
 /// nothing.
 bool equal(const Tensor& other) const;
+/// Where the two, of one dtype, are equal or at most `atol + rtol * abs(other)` apart. They
+/// broadcast, and the result is laid out as that of `eq`.
+Tensor isclose(const Tensor& other, double rtol = 1e-5, double atol = 1e-8,
+               bool equal_nan = false) const;
+/// Whether they are so everywhere.
+bool allclose(const Tensor& other, double rtol = 1e-5, double atol = 1e-8,
+              bool equal_nan = false) const;

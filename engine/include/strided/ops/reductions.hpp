@@ -96,5 +96,13 @@ inline std::tuple<Tensor, Tensor> topk(const Tensor& self, int64_t k, int64_t di
   return self.topk(k, dim, largest, sorted);
 }
 inline bool equal(const Tensor& self, const Tensor& other) { return self.equal(other); }
+inline Tensor isclose(const Tensor& self, const Tensor& other, double rtol = 1e-5,
+                      double atol = 1e-8, bool equal_nan = false) {
+  return self.isclose(other, rtol, atol, equal_nan);
+}
+inline bool allclose(const Tensor& self, const Tensor& other, double rtol = 1e-5,
+                     double atol = 1e-8, bool equal_nan = false) {
+  return self.allclose(other, rtol, atol, equal_nan);
+}
 
 }  // namespace strided
