@@ -32,6 +32,7 @@ struct Check {
   std::optional<double> seconds;
   std::string ops_flag;
   Shard shard;
+  bool fail_fast = false;
 
   ExitStatus run() {
     if (programs && seconds) throw std::invalid_argument("give --programs or --time, not both");
@@ -39,18 +40,21 @@ struct Check {
       throw std::invalid_argument("--shard needs --seed, the same for every shard");
     if (shard.count > 1 && comparison.updates_known())
       throw std::invalid_argument("a shard sees only some findings; give --update-known to merge");
+    if (fail_fast && comparison.updates_known())
+      throw std::invalid_argument("--update-known needs every finding; leave out --fail-fast");
     // 32 bits, to be easy to type and safe in any reader of JSON.
     const uint64_t seed = given_seed.value_or(std::random_device()());
     Search plan = comparison.plan(random_programs(seed, comparison.vocabulary()));
     plan.programs = programs;
     plan.shard = shard;
+    plan.fail_fast = fail_fast;
     if (!programs) plan.time = std::chrono::duration<double>(seconds.value_or(kDefaultSeconds));
     // At once, so that even a run that is killed can be repeated.
     fmt::print("seed {}\n\n", seed);
     return comparison.run(plan, [&](Report& report) {
       report.seed = seed;
-      const int64_t end =
-          programs && !report.interrupted ? *programs : report.programs * shard.count;
+      const bool ran_all = programs && !report.interrupted && !fail_fast;
+      const int64_t end = ran_all ? *programs : report.programs * shard.count;
       report.command = fmt::format("stridecheck check --seed {} --programs {}{}{}", seed, end,
                                    shard_flag(shard.index, shard.count), ops_flag);
     });
@@ -82,6 +86,8 @@ Command check_command() {
           check->comparison.vocabulary().test_only(parse_list(text));
           check->ops_flag = " --ops " + shell_quoted(text);
         }},
+       {"--fail-fast", "", "Stop at the first new finding",
+        [=](const std::string&) { check->fail_fast = true; }},
        {"--shard", "I/N", "Run only the I-th of N parts of the seed's programs",
         [=](const std::string& text) { check->shard = parse_shard(text); }}},
       [=] { return check->run(); }};

@@ -144,7 +144,7 @@ class Supervisor {
       pool_.wait();
       show_status(/*shrinking=*/false);
     }
-    if (!interrupted_at()) list_fixed();
+    if (!interrupted_at() && !has_failed_fast_) list_fixed();
     shrink_hits();
 
     report_.oracle = plan_.oracle.name();
@@ -219,6 +219,9 @@ class Supervisor {
       // Every shard runs these programs, and one counts them.
       finding.count = plan_.shard.index == 0;
     }
+    if (has_failed_fast_ && !hits_.contains(finding.id)) return;
+    if (plan_.fail_fast && std::ranges::count(plan_.known, finding.id, &KnownFinding::id) == 0)
+      controls_->stop_searching = has_failed_fast_ = true;
     const auto [place, is_new] = hits_.try_emplace(finding.id, hit);
     if (is_new) {
       new_hits_ += !hit.is_minimal;
@@ -269,6 +272,7 @@ class Supervisor {
   std::map<std::string, Hit> hits_;
   int64_t new_hits_ = 0;
   bool has_new_fault_ = false;
+  bool has_failed_fast_ = false;
   std::set<std::string> notes_;
   Report report_;
   Pool pool_;

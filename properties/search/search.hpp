@@ -52,6 +52,8 @@ struct Search {
   /// The run ends at whichever it reaches first. `time` covers shrinking too.
   std::optional<int64_t> programs;
   std::optional<std::chrono::duration<double>> time;
+  /// It also ends at the first finding that is not a known one.
+  bool fail_fast = false;
   int jobs = 1;
   Limits limits;
 
