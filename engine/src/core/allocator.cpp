@@ -1,6 +1,9 @@
 #include "core/allocator.hpp"
 
 #include <sys/mman.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -21,11 +24,16 @@ constexpr size_t kHugePage = size_t{2} << 20;
 /// From this size on, huge pages waste little and spare most page faults.
 constexpr size_t kLeastForHugePages = 2 * kHugePage;
 
-// A block that is kept would hide a use after its release from the sanitizer.
+// A block that is kept would hide a use after its release from the sanitizer, and the slack at a
+// block's end would hide an overrun.
 #ifdef __SANITIZE_ADDRESS__
 constexpr bool kKeepsFreed = false;
+void forbid_slack(void* block, size_t used, size_t size) {
+  ASAN_POISON_MEMORY_REGION(static_cast<std::byte*>(block) + used, size - used);
+}
 #else
 constexpr bool kKeepsFreed = true;
+void forbid_slack(void* /*block*/, size_t /*used*/, size_t /*size*/) {}
 #endif
 
 /// It lies just ahead of the bytes that it describes.
@@ -48,7 +56,9 @@ std::byte* allocate_fresh(size_t nbytes) {
   const Header header{std::malloc(sizeof(Header) + alignment + nbytes), nbytes};
   if (!header.allocation) return nullptr;
   std::byte* data = static_cast<std::byte*>(header.allocation) + sizeof header;
-  data += -reinterpret_cast<uintptr_t>(data) & (alignment - 1);
+  const size_t padding = -reinterpret_cast<uintptr_t>(data) & (alignment - 1);
+  forbid_slack(data, padding + nbytes, alignment + nbytes);
+  data += padding;
   std::memcpy(data - sizeof header, &header, sizeof header);
 #ifdef MADV_HUGEPAGE
   if (alignment == kHugePage) madvise(data, nbytes / kHugePage * kHugePage, MADV_HUGEPAGE);
@@ -156,8 +166,9 @@ struct SmallListsOwner {
 void* allocate_small(size_t nbytes) {
   const size_t lines = (sizeof(SmallHeader) + nbytes + kCacheLine - 1) / kCacheLine;
   SmallList& list = small_lists[lines];
-  if (!list.first) return allocate_small_fresh(lines);
-  return list.pop() + 1;
+  void* data = list.first ? list.pop() + 1 : allocate_small_fresh(lines);
+  forbid_slack(data, nbytes, lines * kCacheLine - sizeof(SmallHeader));
+  return data;
 }
 
 void free_small(void* data) noexcept {
