@@ -37,6 +37,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # Results are compared bit for bit, so the compiler may not fuse a multiply with an add.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 
+# Only the engine and its tests are compiled with these, so the checker's objects come from ccache.
+set(STRIDED_INSTRUMENTATION "" CACHE STRING "A list of flags, for sanitizers or coverage")
+mark_as_advanced(STRIDED_INSTRUMENTATION)
+add_link_options(${STRIDED_INSTRUMENTATION})
+
 add_subdirectory(engine)
 if(STRIDED_ENGINE_ONLY)
   return()
@@ -48,6 +53,7 @@ add_subdirectory(oracle)
 add_subdirectory(properties)
 add_subdirectory(reports)
 add_subdirectory(cli)
+add_subdirectory(tools)
 
 if(STRIDED_INSTALL)
   if(NOT BUILD_SHARED_LIBS)

@@ -6,7 +6,7 @@ function(engine_library target name glob)
   add_library(strided::${name} ALIAS ${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
   # Position-independent even when static, for plug-ins and Python modules; calls still inline.
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition ${STRIDED_INSTRUMENTATION})
   set_target_properties(
     ${target}
     PROPERTIES EXPORT_NAME ${name}

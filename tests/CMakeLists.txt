@@ -3,6 +3,9 @@ find_package(rapidcheck REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
+# The suites that need neither LibTorch nor the checker. Their tests have the label "engine".
+add_custom_target(engine_suites)
+
 # add_suite(NAME LIBRARY...) makes NAME_tests from the sources in the calling folder.
 function(add_suite name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -10,10 +13,15 @@ function(add_suite name)
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${name}_tests PRIVATE TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
   # Test bodies take longer to optimise than to run.
-  target_compile_options(${name}_tests PRIVATE -O0)
+  target_compile_options(${name}_tests PRIVATE ${STRIDED_INSTRUMENTATION} -O0)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  set(label checker)
+  if(NOT ARGN MATCHES "torch|stridecheck")
+    set(label engine)
+    add_dependencies(engine_suites ${name}_tests)
+  endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 LABELS ${label})
 endfunction()
 
 # add_python_suite(NAME) runs pytest on the calling folder. STRIDECHECK names the built program.

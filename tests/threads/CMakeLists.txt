@@ -1,0 +1,1 @@
+add_suite(threads strided::strided)
