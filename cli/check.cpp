@@ -14,16 +14,6 @@ namespace {
 
 constexpr double kDefaultSeconds = 10;
 constexpr double kMostSeconds = 365 * 24 * 3600;
-constexpr int32_t kMostShards = 1'000'000;
-
-/// Shard N of N may be called 0 too, since schedulers count from either.
-Shard parse_shard(const std::string& text) {
-  const size_t slash = text.find('/');
-  if (slash == std::string::npos)
-    throw std::invalid_argument(fmt::format("'{}' is not of the form I/N, such as 2/8", text));
-  const int32_t count = parse_number(text.substr(slash + 1), 1, kMostShards);
-  return {(parse_number(text.substr(0, slash), 0, count) + count - 1) % count, count};
-}
 
 struct Check {
   Comparison comparison{Budget{}};
@@ -38,15 +28,13 @@ struct Check {
     if (programs && seconds) throw std::invalid_argument("give --programs or --time, not both");
     if (shard.count > 1 && !given_seed)
       throw std::invalid_argument("--shard needs --seed, the same for every shard");
-    if (shard.count > 1 && comparison.updates_known())
-      throw std::invalid_argument("a shard sees only some findings; give --update-known to merge");
     if (fail_fast && comparison.updates_known())
       throw std::invalid_argument("--update-known needs every finding; leave out --fail-fast");
+    comparison.take_shard(shard);
     // 32 bits, to be easy to type and safe in any reader of JSON.
     const uint64_t seed = given_seed.value_or(std::random_device()());
     Search plan = comparison.plan(random_programs(seed, comparison.vocabulary()));
     plan.programs = programs;
-    plan.shard = shard;
     plan.fail_fast = fail_fast;
     if (!programs) plan.time = std::chrono::duration<double>(seconds.value_or(kDefaultSeconds));
     // At once, so that even a run that is killed can be repeated.

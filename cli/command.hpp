@@ -39,6 +39,7 @@ Command check_command();
 Command run_command();
 Command plan_command();
 Command replay_command();
+Command sweep_command();
 Command explain_command();
 Command merge_command();
 Command ops_command();

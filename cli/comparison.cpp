@@ -20,6 +20,7 @@ namespace stridecheck::cli {
 namespace {
 
 constexpr int kMostJobs = 1024;
+constexpr int32_t kMostShards = 1'000'000;
 constexpr double kMostSecondsToAnswer = 24 * 3600;
 constexpr int64_t kMostMebibytes = int64_t{1} << 30;
 
@@ -48,6 +49,14 @@ std::string shell_quoted(const std::string& word) {
   for (const char letter : word)
     quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
   return quoted + '\'';
+}
+
+Shard parse_shard(const std::string& text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string::npos)
+    throw std::invalid_argument(fmt::format("'{}' is not of the form I/N, such as 2/8", text));
+  const int32_t count = parse_number(text.substr(slash + 1), 1, kMostShards);
+  return {(parse_number(text.substr(0, slash), 0, count) + count - 1) % count, count};
 }
 
 void Publication::add_flags(std::vector<Flag>& flags) {
@@ -129,6 +138,12 @@ void Comparison::add_flags(std::vector<Flag>& flags) {
   publication_.add_flags(flags);
 }
 
+void Comparison::take_shard(Shard shard) {
+  if (shard.count > 1 && publication_.updates_known())
+    throw std::invalid_argument("a shard sees only some findings; give --update-known to merge");
+  shard_ = shard;
+}
+
 Search Comparison::plan(ProgramSource source) {
   publication_.prepare();
   command_.processes = jobs_;
@@ -144,6 +159,7 @@ Search Comparison::plan(ProgramSource source) {
           .ignored = ignored_,
           .jobs = jobs_,
           .interrupted = &interrupted,
+          .shard = shard_,
           .known = publication_.known()};
 }
 

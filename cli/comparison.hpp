@@ -46,6 +46,8 @@ class Comparison {
 
   Vocabulary& vocabulary() { return vocabulary_; }
   bool updates_known() const { return publication_.updates_known(); }
+  /// Throws std::invalid_argument if the other flags need the whole run.
+  void take_shard(Shard shard);
 
   /// Sets up both sides. The caller goes on to say how long the search is.
   Search plan(ProgramSource source);
@@ -58,6 +60,7 @@ class Comparison {
   Budget budget_;
   Vocabulary vocabulary_;
   FacetSet ignored_;
+  Shard shard_;
   /// The flags given that change what is found, for the command that repeats a run.
   std::string repeat_flags_;
   int jobs_;
@@ -67,6 +70,9 @@ class Comparison {
   std::unique_ptr<Backend> oracle_;
   std::unique_ptr<Subject> subject_;
 };
+
+/// Reads I/N. Shard N of N may be called 0 too, since schedulers count from either.
+Shard parse_shard(const std::string& text);
 
 /// `word` as a POSIX shell must be given it.
 std::string shell_quoted(const std::string& word);

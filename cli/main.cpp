@@ -44,8 +44,8 @@ std::string valid_choices(const CLI::App& app, const std::vector<Command>& comma
 
 int dispatch(int argc, char** argv) {
   const std::vector<Command> commands{check_command(),   run_command(),   replay_command(),
-                                      explain_command(), merge_command(), ops_command(),
-                                      plan_command()};
+                                      explain_command(), sweep_command(), merge_command(),
+                                      ops_command(),     plan_command()};
   CLI::App app("Checks a tensor library against PyTorch, on random programs.", "stridecheck");
   app.set_version_flag("--version", "stridecheck " STRIDECHECK_VERSION);
   app.require_subcommand(1);

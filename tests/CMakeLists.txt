@@ -7,6 +7,7 @@ include(GoogleTest)
 add_custom_target(engine_suites)
 
 # add_suite(NAME LIBRARY...) makes NAME_tests from the sources in the calling folder.
+# Under CTest its properties are seeded; run directly, they draw a fresh seed.
 function(add_suite name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
@@ -21,7 +22,8 @@ function(add_suite name)
     add_dependencies(engine_suites ${name}_tests)
   endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 LABELS ${label})
+                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600
+                       LABELS ${label} ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 # add_python_suite(NAME) runs pytest on the calling folder. STRIDECHECK names the built program.

@@ -72,6 +72,8 @@ def test_ops_limits_what_is_tested(tmp_path):
         (["check", "--ops", "veiw"], "Families: factory, views"),
         (["check", "--ignore", "stride"], "Facets: values, sharing"),
         (["check", "--out", "/dev/null/report"], "/dev/null/report"),
+        (["sweep", "--depth", "deep"], "neither quick nor full"),
+        (["sweep", "--ops", "add"], "is a view op"),
         (["replay"], "FILE"),
         (["replay", "missing.py"], "missing.py"),
     ],
@@ -100,6 +102,25 @@ def test_a_terminal_shows_progress_and_ctrl_c_still_writes_the_report(tmp_path):
         for _ in range(100):
             os.killpg(run.pid, 0)
             time.sleep(0.05)
+
+
+def test_a_sweep_runs_the_cases_that_it_prints_and_its_shards_add_up(tmp_path):
+    done = stridecheck("sweep", "--ops", "narrow", cwd=tmp_path)
+    whole = report_in(tmp_path)
+    cases = int(re.search(r"^narrow +(\d+) ", done.stdout, re.M)[1])
+    assert "start: -1 to S" in done.stdout
+    assert list(whole["ops"]) == ["narrow"]
+    assert min(whole["ops"]["narrow"].values()) > 0
+    assert sum(whole["ops"]["narrow"].values()) == cases
+
+    for shard in (1, 2):
+        stridecheck(
+            "sweep", "--ops", "narrow", "--shard", f"{shard}/2", "--out", shard, cwd=tmp_path
+        )
+    assert stridecheck("merge", 1, 2, cwd=tmp_path).returncode == 0
+    merged = report_in(tmp_path)
+    for field in ("command", "programs", "steps", "ops", "coverage"):
+        assert merged[field] == whole[field]
 
 
 def test_replay_passes_the_basic_scripts(tmp_path):

@@ -38,7 +38,8 @@ Ints addresses(const Tensor& x) { return addresses(x.sizes(), x.strides(), x.sto
 
 Ints storage_of(const Tensor& x) {
   const auto* cells = static_cast<const int64_t*>(x.storage().data());
-  return {cells, cells + x.storage().nbytes() / sizeof(int64_t)};
+  const size_t count = x.storage().nbytes() / sizeof(int64_t);
+  return {cells, cells + count};
 }
 
 Ints values(const Tensor& x) {
@@ -108,6 +109,15 @@ RC_GTEST_PROP(Laws, UnflatteningWhatWasFlattenedIsTheIdentity, ()) {
       x.flatten(first, last).unflatten(first, x.sizes().slice(first, last - first + 1));
   RC_ASSERT(back.sizes().vec() == x.sizes().vec());
   RC_ASSERT(values(back) == values(x));
+}
+
+RC_GTEST_PROP(Laws, JoiningWhatWasSplitIsTheIdentity, ()) {
+  const Tensor x = draw_tensor(1);
+  const int64_t dim = draw(-x.dim(), x.dim() - 1);
+  const Tensor back = cat(x.split(draw(1, 5), dim), dim);
+  RC_ASSERT(back.sizes().vec() == x.sizes().vec());
+  RC_ASSERT(values(back) == values(x));
+  RC_ASSERT(values(stack(x.unbind(dim), dim)) == values(x));
 }
 
 RC_GTEST_PROP(Laws, AWriteReadsFirstAndChangesExactlyTheAddressedCells, ()) {

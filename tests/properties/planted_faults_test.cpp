@@ -116,7 +116,7 @@ TEST(PlantedFault, Shape) {
 
 TEST(PlantedFault, DType) {
   const Fault defaults_to_double{"ones", [](Backend& real, int32_t index, Step step) {
-                                   const Outcome outcome = real.call(index, step);
+                                   Outcome outcome = real.call(index, step);
                                    if (!outcome.returned() || step.find<DType>("dtype"))
                                      return outcome;
                                    set(step, "dtype", DType::kFloat64);
@@ -132,7 +132,7 @@ TEST(PlantedFault, Strides) {
 
 TEST(PlantedFault, InertStrides) {
   const Fault expands{"unsqueeze", [](Backend& real, int32_t index, const Step& step) {
-                        const Outcome outcome = real.call(index, step);
+                        Outcome outcome = real.call(index, step);
                         if (!outcome.returned() || !self_of(real, step).sizes.empty())
                           return outcome;
                         return real.call(index, {&op_for("expand"), {step.arguments[0], Ints{1}}});

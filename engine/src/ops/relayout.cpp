@@ -13,7 +13,7 @@ namespace {
 
 const Tensor& relaid(const Tensor& self, Layout&& layout) {
   self.unsafe_rebind(self.storage(), std::move(layout));
-  return self;
+  return self;  // NOLINT(bugprone-return-const-ref-from-parameter): it is the caller's `*this`.
 }
 
 }  // namespace
