@@ -3,6 +3,7 @@
 #include <ATen/Parallel.h>
 #include <ATen/ScalarOps.h>
 #include <ATen/core/dispatch/Dispatcher.h>
+#include <c10/util/Logging.h>
 #include <fmt/format.h>
 #include <torch/version.h>
 
@@ -109,6 +110,8 @@ class LibTorchBackend final : public Backend {
   explicit LibTorchBackend(std::optional<size_t> budget)
       : budget_(budget), bindings_(all_ops().size()) {
     at::set_num_threads(1);
+    // Backtraces are never compared, and taking one is most of what an error costs.
+    c10::SetStackTraceFetcher([] { return std::string(); });
     seed_libtorch(kFirstSeed);
   }
 

@@ -151,7 +151,7 @@ constexpr ArgumentBound kRealAndComplex{"", "float32 and complex64", [](Call) {
 
 constexpr auto kBounds = std::to_array<ArgumentBound>({
     {"dim", kDims, dims},
-    {"other-dim", "0 to R - 1, and R", [](Call call) { return from_to(0, rank(call)); }},
+    {"other-dim", "0 to R", [](Call call) { return from_to(0, rank(call)); }},
     {"later-dim", kDims, dims},
     {"new-dim", "-R - 2 to R + 1",
      [](Call call) { return from_to(-rank(call) - 2, rank(call) + 1); }},
