@@ -153,15 +153,18 @@ int64_t slices_to_repeat(Draw& draw) {
 
 Value repeat_counts(Draw& draw) {
   Dice& dice = draw.dice;
-  Ints sizes{draw.op.find_param("self") ? slices_to_repeat(draw) : dice.between(0, 20)};
+  Ints sizes{draw.op.find_param("self") ? slices_to_repeat(draw) : draw_shape(dice, 1).front()};
   if (draw.op.find_param("self") && (sizes[0] > kManyElements || dice.one_in(5))) {
     sizes.assign(dice.below(2), 1);
   }
   const bool is_spoilt = dice.one_in(12);
-  return draw.bench.make(sizes, dice.one_in(4) ? DType::kInt32 : DType::kInt64, [&](int64_t count) {
+  const DType dtype = dice.one_in(2)
+                          ? DType::kInt64
+                          : dice.among({DType::kUInt8, DType::kInt8, DType::kInt16, DType::kInt32});
+  return draw.bench.make(sizes, dtype, [&](int64_t count) {
     std::vector<Number> counts(count);
     for (Number& each : counts) each = dice.weighted({3, 4, 4, 2, 1});
-    if (is_spoilt) counts[dice.below(count)] = -dice.between(1, 2);
+    if (is_spoilt && dtype != DType::kUInt8) counts[dice.below(count)] = -dice.between(1, 2);
     return counts;
   });
 }

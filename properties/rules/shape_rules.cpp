@@ -20,8 +20,14 @@ bool tiling_overflows(const Call& call) {
   return count != repeats.rend() && size != sizes.rend();
 }
 
+/// How many slices of `self` are repeated, if there is a `self`.
+std::optional<int64_t> slices_of(const Call& call) {
+  if (!call.operand("self")) return std::nullopt;
+  return call.size_along().value_or(call.self().numel());
+}
+
 bool interleaving_overflows(const Call& call) {
-  const int64_t slices = call.operand("self") ? call.size_along().value_or(call.self().numel()) : 1;
+  const int64_t slices = slices_of(call).value_or(1);
   if (const auto* count = call.step.find<int64_t>("repeats")) {
     return *count > 0 && overflows(Wide{*count} * slices);
   }
@@ -54,6 +60,22 @@ bool result_size_overflows(const Call& call) {
          overflows(call.self().sizes.back() + (offset < 0 ? -offset : offset));
 }
 
+bool repeated_position_wraps(const Call& call) {
+  const TensorState* counts = call.operand("repeats");
+  if (!counts || counts->dtype < DType::kUInt8 || counts->dtype > DType::kInt16 ||
+      counts->rank() > 1 || counts->numel() > call.budget.elements) {
+    return false;
+  }
+  const int64_t slices = slices_of(call).value_or(counts->numel());
+  const int64_t limit = int64_t{1} << (counts->dtype == DType::kUInt8
+                                           ? 8
+                                           : 8 * element_size(counts->dtype) - 1);
+  if (slices <= limit || (counts->numel() != slices && counts->numel() != 1)) return false;
+  const std::vector<Number> each = values_of(*counts);
+  return std::any_of(each.begin() + (each.size() == 1 ? 0 : limit), each.end(),
+                     [](const Number& count) { return as_double(count) > 0; });
+}
+
 bool unshuffles_nothing(const Call& call) {
   return call.returned() && call.self().numel() == 0 &&
          *call.step.find<int64_t>("downscale_factor") > 1;
@@ -61,6 +83,11 @@ bool unshuffles_nothing(const Call& call) {
 
 bool storage_ends_within_an_element(const Call& call) {
   return call.after->outcome.message.starts_with("nbytes % dtype_size == 0");
+}
+
+bool window_has_negative_size(const Call& call) {
+  return call.after->outcome.message.starts_with("expected src") &&
+         std::ranges::any_of(*call.step.find<Ints>("size"), [](int64_t size) { return size < 0; });
 }
 
 bool repeats_a_cell(Ints cells) {
@@ -146,6 +173,13 @@ void add_shape_rules(RuleBook& book) {
         Undefined::kCall,
         kBefore,
         result_size_overflows},
+       {"repeated-position-wraps",
+        "Positions are held in the dtype of the counts and wrap there, so the wrong slices are "
+        "repeated.",
+        {"repeat_interleave"},
+        Undefined::kCall,
+        kBefore,
+        repeated_position_wraps},
        {"empty-unshuffle",
         "An empty image keeps its shape, whatever the factor.",
         {"pixel_unshuffle"},
@@ -158,6 +192,12 @@ void add_shape_rules(RuleBook& book) {
         Undefined::kCall,
         kAfter,
         storage_ends_within_an_element},
+       {"scatter-negative-size",
+        "An empty window may have a negative size, which the message then asks of `src`.",
+        {"as_strided_scatter"},
+        Undefined::kWording,
+        kAfter,
+        window_has_negative_size},
        {"scatter-shared-cells",
         "Where elements of the window share a cell, the result shows the order of LibTorch's loop.",
         {"slice_scatter", "select_scatter", "diagonal_scatter", "as_strided_scatter"},

@@ -154,7 +154,7 @@ void add_view_rules(RuleBook& book) {
         }},
        {"step-overflow",
         "A huge step wraps the length or the stride.",
-        {"slice", "unfold", "getitem", "setitem"},
+        {"slice", "slice_scatter", "unfold", "getitem", "setitem"},
         Undefined::kCall,
         kBefore,
         slice_step_overflows},

@@ -15,10 +15,10 @@ namespace {
 class Counts {
  public:
   Counts(const Tensor& repeats, std::optional<int64_t> output_size) {
-    require(repeats.dim() == 1, "repeat_interleave only accept 1D vector as repeat");
-    require<NotImplementedError>(repeats.dtype() == kLong || repeats.dtype() == kInt,
+    require<NotImplementedError>(isIntegralType(repeats.dtype(), false),
                                  "\"repeat_interleave_cpu\" not implemented for '{}'",
                                  repeats.dtype());
+    require(repeats.dim() == 1, "repeat_interleave only accept 1D vector as repeat");
     counts_ = repeats.to(kLong).contiguous();
     bool any_negative = false;
     for (const int64_t count : each()) {
@@ -122,8 +122,8 @@ Tensor Tensor::repeat_interleave(int64_t repeats, std::optional<int64_t> dim,
   const Tensor slices = (dim ? *this : flatten()).unsqueeze(along + 1);
   DimVector sizes(slices.sizes());
   sizes[along + 1] = repeats;
-  const Tensor expanded = slices.expand(sizes);
   const int64_t total = size_product(sizes[along], repeats);
+  const Tensor expanded = slices.expand(sizes);
   require(output_size.value_or(total) == total,
           "repeat_interleave: Invalid output_size, expected {} but got {}", total,
           output_size.value_or(total));
@@ -148,6 +148,11 @@ Tensor Tensor::repeat_interleave(const Tensor& repeats, std::optional<int64_t> d
 
 Tensor repeat_interleave(const Tensor& repeats, std::optional<int64_t> output_size) {
   const Counts counts(repeats, output_size);
+  // Only a position that is repeated needs to fit.
+  int64_t last = repeats.numel() - 1;
+  while (last > 0 && counts.each()[last] == 0) --last;
+  require(Scalar(last).fits(repeats.dtype()), "repeat_interleave: position {} does not fit {}", last,
+          python_name(repeats.dtype()));
   return spread(arange(repeats.numel(), repeats.options()), 0, counts);
 }
 

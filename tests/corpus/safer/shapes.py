@@ -15,6 +15,16 @@ try:
     x.repeat_interleave(torch.tensor([2**62, 2**62, 2**62, 2**62 + 1]))
 except RuntimeError as e:
     print("repeat_interleave by counts:", e)
+print(torch.arange(257).repeat_interleave(torch.ones(257, dtype=torch.uint8))[-2:])
+try:
+    torch.repeat_interleave(torch.ones(257, dtype=torch.uint8))
+except RuntimeError as e:
+    print(e)
+try:
+    x.as_strided_scatter(x, (-1, 0), (0, 0))
+except RuntimeError as e:
+    print(e)
+print(x.slice_scatter(torch.ones(1), start=1, step=2**63 - 1))
 try:
     x.diag_embed(-(2**63))
 except RuntimeError as e:
