@@ -54,6 +54,7 @@ add_subdirectory(properties)
 add_subdirectory(reports)
 add_subdirectory(cli)
 add_subdirectory(tools)
+add_subdirectory(conformance)
 
 if(STRIDED_INSTALL)
   if(NOT BUILD_SHARED_LIBS)

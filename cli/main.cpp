@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "reports/text.hpp"
 
 namespace stridecheck::cli {
 namespace {
@@ -79,7 +80,8 @@ int main(int argc, char** argv) {
     return stridecheck::cli::dispatch(argc, argv);
   } catch (const std::exception& error) {
     std::fflush(stdout);
-    fmt::print(stderr, "stridecheck: {}\n", error.what());
+    // It may quote a subject or a file.
+    fmt::print(stderr, "stridecheck: {}\n", stridecheck::printable(error.what()));
     return stridecheck::cli::kBadInput;
   }
 }

@@ -68,7 +68,7 @@ class Library(ABC):
         """The fields of a description, other than "id", "values" and "bytes"."""
 
     def reset(self) -> None:  # noqa: B027 - most libraries keep nothing between programs.
-        """Called before each program."""
+        """Called before each program. A library with random ops seeds them with 0 here."""
 
 
 class ValuesLibrary(Library):

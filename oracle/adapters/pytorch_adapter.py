@@ -69,6 +69,10 @@ class Torch(Library):
             # PyTorch imports much on first use, which must not be taken for a hang.
             works(lambda: (sample + sample).t().reshape(4))
 
+        # torch.manual_seed visits every kind of device, which takes longer than a whole program.
+        seeder = torch if options.device else getattr(torch, "default_generator", torch)
+        self.seed = getattr(seeder, "manual_seed", None)
+
         self.formats = [getattr(torch, f"channels_last{end}", None) for end in ("", "_3d")]
         self.has_strides = works(lambda: sample.stride())
         self.has_offset = works(lambda: sample.storage_offset())
@@ -101,6 +105,8 @@ class Torch(Library):
 
     def reset(self) -> None:
         self.storages.clear()
+        if self.seed:
+            self.seed(0)
         if self.mode == "fake":
             # A finding must not depend on the programs that came before.
             self.context.cache_clear()

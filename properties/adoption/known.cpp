@@ -133,6 +133,7 @@ class Reader {
                               &finding.actual, &finding.program}) {
       *text = trimmed(*text);
     }
+    if (ops_named(finding.op).empty()) refuse(fmt::format("{:?} is no op", finding.op), id_line_);
     const auto* facet = std::ranges::find(kFacetNames, facet_);
     if (facet == kFacetNames.end()) refuse(fmt::format("{:?} is no facet", facet_), id_line_);
     finding.facet = static_cast<Facet>(facet - kFacetNames.begin());

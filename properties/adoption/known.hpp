@@ -7,7 +7,7 @@
 
 #include "properties/findings/report.hpp"
 
-// The file of accepted findings. docs/ci.md has its format.
+// The file of accepted findings. docs/subjects.md has its format.
 namespace stridecheck {
 
 struct Script;

@@ -47,6 +47,15 @@ const char* sharing_difference(const TensorState& expected, const TensorState& a
   return expected.storage_bytes != actual.storage_bytes ? "bytes" : nullptr;
 }
 
+/// A subscript that picks elements is another op than one that makes a view, under the same name.
+bool picks_elements(const Step& step) {
+  const Subscript* subscript = step.find<Subscript>("indices");
+  return subscript && std::ranges::any_of(*subscript, [](const Index& index) {
+           return std::holds_alternative<bool>(index) || std::holds_alternative<Ref>(index) ||
+                  std::holds_alternative<Data>(index);
+         });
+}
+
 /// Compares the two sides at one step, and keeps the gravest difference.
 class StepComparison {
  public:
@@ -205,6 +214,7 @@ class StepComparison {
     gravest_ = {call_.index, facet, std::move(mismatch.expected), std::move(mismatch.actual),
                 std::move(signature)};
     if (!tensor) return;
+    if (picks_elements(call_.step)) gravest_->signature += " picks";
     gravest_->tensor = tensor->ref;
     if (tensor->ref == Ref{call_.index, 0} && call_.step.op->returns == Returns::kTensor) return;
     const std::string name = variable_name(program_, tensor->ref) + ": ";

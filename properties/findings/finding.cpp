@@ -23,6 +23,16 @@ uint64_t stable_hash(std::string_view text) {
   return hash;
 }
 
+/// What every call of this row spells out. Rows that agree in it, such as `sum` and `sum.dim_IntList`,
+/// can be one call in Python, and a finding must keep its id when its script is read back.
+std::string call_form(const Op& op) {
+  std::string form(op.name);
+  for (const Param& param : op.params) {
+    if (!param.default_value) form += fmt::format(" {}:{}", param.name, param.type);
+  }
+  return form;
+}
+
 /// The line that gives a tensor's storage the oracle's contents.
 std::string patch_line(const Program& program, TensorState tensor) {
   const int64_t cells = tensor.storage_bytes / element_size(tensor.dtype);
@@ -98,7 +108,7 @@ std::vector<TensorSketch> sketches(const Scene& scene, const StateTable& side) {
 }  // namespace
 
 Finding identify(const Op& op, const Divergence& divergence) {
-  const uint64_t hash = stable_hash(fmt::format("{} {} {} {}", op.name, op.overload,
+  const uint64_t hash = stable_hash(fmt::format("{} {} {}", call_form(op),
                                                 name_of(divergence.facet), divergence.signature));
   return {.id = fmt::format("{:012x}", (hash ^ hash >> 48) & 0xffffffffffff),
           .op = std::string(op.name),

@@ -99,7 +99,7 @@ class Searcher {
       }
     }
     const std::vector<Observation> observations = plan_.subject.replay(trace, progress_);
-    for (size_t step = 0; step < observations.size(); ++step) {
+    for (size_t step = 0; index >= 0 && step < observations.size(); ++step) {
       const Op& op = *trace.program[step].op;
       if (observations[step].outcome.error_type != kUnsupported) continue;
       if (plan_.vocabulary.tests(op) || !plan_.vocabulary.has(op))
@@ -108,11 +108,13 @@ class Searcher {
     }
     for (const Divergence& divergence : compare(trace, observations, plan_.ignored, undeclared_)) {
       const Op& op = *trace.program[divergence.step].op;
-      // A fault costs the rest of its program, so it is reported wherever it happens.
-      if (!plan_.vocabulary.tests(op) && !describes_a_fault(divergence.actual)) continue;
       Finding finding = identify(op, divergence);
       finding.first_program = index;
-      send_(kHit + to_json_text(finding));
+      // A known program answers for its own finding alone, or else accepting the findings of a run
+      // could make that run fail. A fault costs the rest of its program, so it always counts.
+      const bool is_wanted =
+          index < 0 ? finding.id == plan_.known.end()[index].id : plan_.vocabulary.tests(op);
+      if (is_wanted || describes_a_fault(divergence.actual)) send_(kHit + to_json_text(finding));
     }
   }
 
