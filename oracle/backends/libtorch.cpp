@@ -87,11 +87,12 @@ c10::IValue marshal(const Value& value, const Binding::Slot& slot, const TorchTe
   return std::visit(convert, value);
 }
 
-/// The message as Python shows it: there, expand() names the type differently.
+/// The message as Python shows it: there, expand() names the older types differently.
 std::string python_text(std::string message) {
   constexpr std::string_view kStart = "expand(CPU";
   const size_t end = message.find("Type{");
-  if (message.starts_with(kStart) && end != std::string::npos) {
+  const auto is = [&](const char* type) { return message.find(type) == kStart.size(); };
+  if (message.starts_with(kStart) && !is("Bool") && !is("BFloat16") && !is("Complex")) {
     message.replace(end, 4, "Tensor").replace(0, kStart.size(), "expand(torch.");
   }
   return message;

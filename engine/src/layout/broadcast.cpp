@@ -33,11 +33,13 @@ DimVector broadcast_strides(const Layout& source, IntArrayRef sizes) {
 
 Layout expanded(const Layout& source, IntArrayRef sizes, ScalarType dtype) {
   const int64_t added = std::ssize(sizes) - source.rank();
-  require(
-      added >= 0,
-      "expand(torch.{}Tensor{{{}}}, size={}): the number of sizes provided ({}) must be greater "
-      "or equal to the number of dimensions in the tensor ({})",
-      dtype, source.sizes, sizes, sizes.size(), source.rank());
+  // Python has its own name only for the types that are older than these.
+  const bool keeps_cpp_name = dtype == kBool || dtype == kBFloat16 || isComplexType(dtype);
+  require(added >= 0,
+          "expand({}{}{}{{{}}}, size={}): the number of sizes provided ({}) must be greater "
+          "or equal to the number of dimensions in the tensor ({})",
+          keeps_cpp_name ? "CPU" : "torch.", dtype, keeps_cpp_name ? "Type" : "Tensor",
+          source.sizes, sizes, sizes.size(), source.rank());
   Layout result{DimVector(sizes), DimVector(sizes.size()), source.offset};
   for (int64_t d = source.rank() > 0 ? result.rank() - 1 : -1; d >= 0; --d) {
     const bool is_new = d < added;
