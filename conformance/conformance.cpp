@@ -29,7 +29,8 @@ class FamilyTest final : public testing::Test {
       GTEST_SKIP() << "the library has no op of this family";
 
     const bool is_first_update = suite_.update_known && !exists(suite_.known);
-    KnownFile known = suite_.known.empty() || is_first_update ? KnownFile() : load_known(suite_.known);
+    KnownFile known =
+        suite_.known.empty() || is_first_update ? KnownFile() : load_known(suite_.known);
     const std::filesystem::path folder = suite_.out.empty() ? suite_.out : suite_.out / family_;
     if (!folder.empty()) prepare_report_folder(folder);
 

@@ -92,7 +92,9 @@ Tensor permute(const Call& call) {
 }
 
 Tensor subscript(const Call& call) {
-  const auto bound = [](std::optional<int64_t> value, int64_t open) { return value.value_or(open); };
+  const auto bound = [](std::optional<int64_t> value, int64_t open) {
+    return value.value_or(open);
+  };
   xt::xstrided_slice_vector slices;
   int64_t axis = 0;
   for (const Index& index : call.get<Subscript>("indices")) {
@@ -164,8 +166,8 @@ class Xtensor final : public Backend {
             .offset = tensor.offset,
             .identity = &tensor,
             .storage_identity = tensor.storage.get(),
-            .storage = std::as_writable_bytes(
-                std::span(tensor.storage->data(), tensor.storage->size()))};
+            .storage =
+                std::as_writable_bytes(std::span(tensor.storage->data(), tensor.storage->size()))};
   }
 
   void release(Ref ref) override { tensors_.release(ref); }
@@ -193,10 +195,11 @@ Declaration what_xtensor_has() {
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  register_conformance_tests({.name = "Xtensor",
-                              .make_backend = [] { return std::make_unique<Xtensor>(); },
-                              .declaration = what_xtensor_has(),
-                              .known = KNOWN_FILE,
-                              .update_known = argc > 1 && argv[1] == std::string("--update-known")});
+  register_conformance_tests(
+      {.name = "Xtensor",
+       .make_backend = [] { return std::make_unique<Xtensor>(); },
+       .declaration = what_xtensor_has(),
+       .known = KNOWN_FILE,
+       .update_known = argc > 1 && argv[1] == std::string("--update-known")});
   return RUN_ALL_TESTS();
 }

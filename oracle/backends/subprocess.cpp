@@ -18,8 +18,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
-/// A process that has just started goes a step at a time for this many programs, as a fault within
-/// a longer batch costs a second restart to place.
+/// After a fault, a process goes a step at a time for this many programs, as a fault within a
+/// longer batch costs a second restart to place.
 constexpr int kWaryPrograms = 200;
 /// An op that has hung before is given up on sooner. If wrongly, that adds a hit but no finding.
 constexpr milliseconds kLeastPatience{250};
@@ -31,7 +31,7 @@ struct Lane {
   enum class State : uint8_t { kStarted, kReady, kUnusable };
 
   State state = State::kStarted;
-  int wary_programs = kWaryPrograms;
+  int wary_programs = 0;
   int64_t batches = 0;
 };
 

@@ -55,6 +55,12 @@ void keep_only(std::array<int, 4> files) {
   fcntl(kSocket, F_SETFD, FD_CLOEXEC);
 }
 
+/// A shell that has not replaced itself by the command passes a fatal signal on as 128 more.
+std::string describe_shell_exit(int status) {
+  const int signal = WIFEXITED(status) ? WEXITSTATUS(status) - 128 : 0;
+  return describe_exit(signal > 0 && signal < NSIG ? W_EXITCODE(0, signal) : status);
+}
+
 class Keeper {
  public:
   Keeper(const std::string& command, int64_t resident_bytes)
@@ -109,7 +115,7 @@ class Keeper {
     std::string cause;
     int status = 0;
     while (const pid_t ended = std::max(waitpid(-1, &status, WNOHANG), 0)) {
-      if (ended == subject_) cause = describe_exit(status);
+      if (ended == subject_) cause = describe_shell_exit(status);
     }
     if (cause.empty() && resident_bytes_below(getpid()) > resident_bytes_)
       cause = describe_hoarding(resident_bytes_);

@@ -22,6 +22,7 @@ bool is_particular(std::string_view word) {
       "Half",    "BFloat16", "Float",   "Double", "ComplexFloat", "ComplexDouble",
       "uint8_t", "int8_t",   "int16_t", "int",    "int64_t",      "float",
       "double",  "c10",      "complex", "nan",    "inf"};
+  if (word.starts_with("CPU") && word.ends_with("Type")) return true;
   if (word.ends_with("Tensor")) word.remove_suffix(6);
   return !word.empty() &&
          (std::isdigit(static_cast<unsigned char>(word.front())) != 0 ||
@@ -37,6 +38,7 @@ size_t length_of_path(std::string_view message, size_t at) {
 
 /// Joins a `#` to the one before it, and to its sign, if only punctuation lies between.
 void append_mask(std::string& text) {
+  if (text.ends_with("torch.")) text.resize(text.rfind("torch."));
   const size_t last = text.find_last_not_of("-+.,:< ");
   if (last != std::string::npos && text[last] == '#') {
     text.resize(last);

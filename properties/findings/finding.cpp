@@ -23,8 +23,9 @@ uint64_t stable_hash(std::string_view text) {
   return hash;
 }
 
-/// What every call of this row spells out. Rows that agree in it, such as `sum` and `sum.dim_IntList`,
-/// can be one call in Python, and a finding must keep its id when its script is read back.
+/// What every call of this row spells out. Rows that agree in it, such as `sum` and
+/// `sum.dim_IntList`, can be one call in Python, and a finding must keep its id when its script is
+/// read back.
 std::string call_form(const Op& op) {
   std::string form(op.name);
   for (const Param& param : op.params) {
@@ -108,8 +109,8 @@ std::vector<TensorSketch> sketches(const Scene& scene, const StateTable& side) {
 }  // namespace
 
 Finding identify(const Op& op, const Divergence& divergence) {
-  const uint64_t hash = stable_hash(fmt::format("{} {} {}", call_form(op),
-                                                name_of(divergence.facet), divergence.signature));
+  const uint64_t hash = stable_hash(
+      fmt::format("{} {} {}", call_form(op), name_of(divergence.facet), divergence.signature));
   return {.id = fmt::format("{:012x}", (hash ^ hash >> 48) & 0xffffffffffff),
           .op = std::string(op.name),
           .overload = std::string(op.overload),

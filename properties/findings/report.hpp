@@ -29,7 +29,8 @@ struct TensorSketch {
 
 /// One cause of divergence.
 struct Finding {
-  /// A hash of the op, its required parameters, the facet and both outcomes with their numbers masked.
+  /// A hash of the op, its required parameters, the facet and both outcomes with their numbers
+  /// masked.
   std::string id;
   /// Python's name of the op that is blamed, and ATen's overload.
   std::string op;

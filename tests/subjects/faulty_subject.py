@@ -33,20 +33,22 @@ def leave_an_orphan():
 
 
 def misbehave(fault, real, x):
-    """Most faults need three elements, so that there is one least program to shrink to."""
+    """Most faults need a size of 3, so that there is one least program to shrink to."""
     result = real(x)
     if fault == "copies":
         return tiny.Tensor(result.shape, result.items.copy())
     if fault == "flattens":
         return tiny.Tensor([len(result.items)], result.items)
-    if len(x.items) < 3:
+    if not x.items or max(x.shape, default=0) < 3:
         return result
     if fault == "miscounts":
         result.items[2] = 0 if result.items[2] else 1
     elif fault == "scribbles":
         x.items[2] = 0 if x.items[2] else 1
     elif fault == "refuses":
-        raise RuntimeError(f"cannot take {len(x.items)} elements of shape {x.shape} at {hex(id(x))}")
+        raise RuntimeError(f"cannot take {len(x.items)} elements of shape {x.shape}")
+    elif fault == "points":
+        raise RuntimeError(f"{x.shape} at {hex(id(x))} in {os.getcwd()}/{os.getpid()}.cpp")
     elif fault == "chatters":
         print("noise " * 20000, file=sys.stderr)
     elif fault == "crashes":

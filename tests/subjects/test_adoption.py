@@ -106,7 +106,7 @@ def test_the_file_reads_alike_however_it_was_saved(checker, known, known_text, s
         ("op: bitwise_not\n", "op: a\nop: b\n", "has 'op' twice"),
         ("op: bitwise_not\n", "op: bitwise_nto\n", '"bitwise_nto" is no op'),
         ("facet: values", "facet: value", '"value" is no facet'),
-        ("    and the line", "Note: and the line", "known.txt:7:1: \"Note\" is no field"),
+        ("    and the line", "Note: and the line", 'known.txt:7:1: "Note" is no field'),
         ("t0.bitwise_not()", "t0.bitwise_not(", "known.txt:14:"),
     ],
 )
@@ -142,7 +142,8 @@ def run_shards(checker, subject, numbers, *flags, **options):
 
 
 @pytest.mark.parametrize(
-    ("numbers", "flags", "programs"), [((3, 1, 2), (), 100), ((0, 1, 2), KNOWN, 100), ((1, 2, 3), (), 2)]
+    ("numbers", "flags", "programs"),
+    [((3, 1, 2), (), 100), ((0, 1, 2), KNOWN, 100), ((1, 2, 3), (), 2)],
 )
 def test_merged_shards_are_one_run(checker, known, numbers, flags, programs):
     subject = faulty(bitwise_not="miscounts", detach="copies", zero_="refuses")

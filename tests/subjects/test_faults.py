@@ -30,15 +30,12 @@ def test_a_fault_is_a_shrunk_finding_and_the_run_goes_on(checker, fault, flags, 
     assert all(words in finding["actual"] for words in said), finding["actual"]
 
 
-def test_a_crash_inside_a_batch_is_laid_at_its_own_step(checker):
-    in_batches = 'if len(request["steps"]) > 1: tiny.OPS["clone"] = lambda x: crash()'
-    checker.check(faulty(reply=in_batches), programs=210)
+def test_a_crash_that_does_not_come_back_is_still_reported(checker):
+    once = 'if request["batch"] == 3: crash()'
+    done = checker.check(faulty(reply=once), programs=5)
     (finding,) = checker.findings()
     assert "not on a second try" in finding["actual"]
-
-    late = 'if request["batch"] > 6000: tiny.OPS["clone"] = lambda x: crash()'
-    checker.check(faulty(reply=late), programs=3000)
-    assert ("clone", "outcome") in checker.causes()
+    assert "did not happen again" in done.stdout
 
 
 def test_a_flood_on_stderr_blocks_nothing(checker):
@@ -47,7 +44,7 @@ def test_a_flood_on_stderr_blocks_nothing(checker):
 
 
 def test_a_stray_write_is_laid_at_the_step_that_made_it(checker):
-    checker.check(faulty(bitwise_not="scribbles"), programs=400)
+    checker.check(faulty(bitwise_not="scribbles"), programs=40)
     assert checker.causes() == [("bitwise_not", "values")]
     assert steps_of(checker.findings()[0]) == [THREE, "t1 = t0.bitwise_not()"]
 
@@ -70,7 +67,7 @@ def test_no_process_outlives_a_run_that_is_ended(checker, ending):
 
 
 def test_one_cause_is_one_finding_whatever_the_seed(checker):
-    subject = faulty(clone="refuses", bitwise_not="miscounts", detach="copies")
+    subject = faulty(clone="points", bitwise_not="miscounts", detach="copies")
     runs = []
     for seed in (1, 2, 3):
         checker.check(subject, seed=seed, programs=100, jobs=seed)
@@ -78,9 +75,9 @@ def test_one_cause_is_one_finding_whatever_the_seed(checker):
     assert runs[0] == runs[1] == runs[2]
     # People's files hold these ids, so they may not change from one build to the next.
     assert [found[:2] for found in runs[0]] == [
-        ("ID1", "bitwise_not"),
-        ("ID2", "detach"),
-        ("ID3", "clone"),
+        ("d6af1ca1c29c", "bitwise_not"),
+        ("a8cd85f576cf", "detach"),
+        ("b103e18da82e", "clone"),
     ]
 
 
@@ -99,7 +96,7 @@ def test_a_difference_in_every_input_hides_no_wrong_value(checker):
     subject = faulty(
         greeting='reply["facets"] += ["strides", "inert-strides"]',
         reply='for t in [t for r in reply["results"] for t in r["tensors"]]: '
-        't["strides"] = [10 ** (6 + 2 * d) for d in range(len(t["shape"]))]',
+        't["strides"] = [4 ** (3 + d) for d in range(len(t["shape"]))]',
         bitwise_not="miscounts",
     )
     checker.check(subject)

@@ -36,7 +36,7 @@ def test_the_exchange_in_the_docs_is_a_real_one(checker):
 
 
 def test_requests_come_in_batches(checker):
-    checker.check(f"tee requests | {TINY}", programs=300)
+    checker.check(f"tee requests | {TINY}", programs=3)
     last = json.loads((checker.folder / "requests").read_text().splitlines()[-1])
     assert last["reset"] and len(last["steps"]) > 1
 
