@@ -179,7 +179,7 @@ Tolerance power(const Call& call, int32_t /*item*/) {
 
 Tolerance either_zero(const Call& /*call*/, int32_t /*item*/) {
   return [](int64_t /*position*/, const Number& expected, const Number& actual) {
-    return expected == actual;
+    return within(expected, actual, 0);
   };
 }
 
@@ -279,7 +279,7 @@ void add_elementwise_rules(RuleBook& book) {
   book.undefined.push_back({"promotes-to-complex32",
                             "Float16 or bfloat16 with a complex number or 0-dim tensor is computed "
                             "in an experimental dtype outside the twelve, which most kernels lack.",
-                            {"elementwise"},
+                            {"elementwise", "linear"},
                             Undefined::kCall,
                             UndefinedRule::Asked::kBefore,
                             promotes_to_complex32});

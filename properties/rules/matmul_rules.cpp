@@ -65,9 +65,22 @@ Tolerance dot_product_tolerance(const Call& call, int32_t /*item*/) {
     const FloatFormat format(dtype);
     const FloatFormat wide = FloatFormat::of_accumulator(dtype);
     double reach = biases.empty() ? 0 : finite_size(biases[position]);
-    for (int64_t k = 0; k < depth; ++k) reach += rows.term(position, k) * columns.term(position, k);
+    const auto may_vanish = [&](double size) {
+      return dtype == DType::kBFloat16 && size > 0 && size < format.least_normal;
+    };
+    double lost = 0;
+    for (int64_t k = 0; k < depth; ++k) {
+      const double a = rows.term(position, k);
+      const double b = columns.term(position, k);
+      reach += a * b;
+      if (!may_vanish(a) && !may_vanish(b)) continue;
+      lost += a * b;
+      // Times an infinity, it then makes NaN.
+      if (!is_finite(expected) && !is_finite(actual)) return true;
+    }
     const auto roundings = static_cast<double>(depth + 1) * (is_complex(dtype) ? 2 : 1);
-    const double bound = roundings * wide.epsilon * (reach + wide.least_normal) +
+    if (dtype == DType::kBFloat16) lost += 2 * roundings * format.least_normal;
+    const double bound = lost + roundings * wide.epsilon * (reach + wide.least_normal) +
                          2 * format.epsilon * (reach + format.least_normal);
     return totals_agree(expected, actual, dtype, bound, reach);
   };
@@ -95,7 +108,8 @@ void add_matmul_rules(RuleBook& book) {
        "Integers exactly; floats within (k + 3) eps sum(|a| |b|) for k terms (twice the terms if "
        "complex), with float32's eps and two more roundings for 16-bit floats, since LibTorch's "
        "kernel and so its order of adding follow the sizes, the layout and the CPU. Where a "
-       "partial sum can overflow, a result need not be finite.",
+       "partial sum can overflow, a result need not be finite. A bfloat16 subnormal may count as "
+       "0, as it does in AVX-512's bfloat16 instructions.",
        dot_product_tolerance});
 
   book.undefined.push_back(

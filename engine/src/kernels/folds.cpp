@@ -30,7 +30,12 @@ struct Sum {
   }
   template <class V>
   static HWY_INLINE V vectors(V a, V b) {
-    return hn::Add(a, b);
+    if constexpr (HWY_NATIVE_FMA && std::is_same_v<hn::TFromV<V>, double>) {
+      // The same sum, on the multipliers: the adders are busy widening floats.
+      return hn::MulAdd(a, hn::Set(hn::DFromV<V>(), 1), b);
+    } else {
+      return hn::Add(a, b);
+    }
   }
   template <class D>
   static HWY_INLINE hn::TFromD<D> lanes(D d, hn::Vec<D> v) {
@@ -99,15 +104,24 @@ struct Extreme {
   }
 };
 
+/// Highway's name for an element type.
+template <class T>
+using Lane =
+    std::conditional_t<std::is_same_v<T, Half>, hwy::float16_t,
+                       std::conditional_t<std::is_same_v<T, BFloat16>, hwy::bfloat16_t, T>>;
+
 template <class Op, class Element, class Total>
 struct Loops {
+  /// A sum of complex numbers is two sums of real ones.
+  static constexpr bool kAddsParts = kIsComplex<Total> && std::is_same_v<Op, Sum>;
+
   static HWY_INLINE Total number_at(const std::byte* run, int64_t index) {
     return static_cast<Total>(element_at<Element>(run, index));
   }
 
   template <class D>
   static HWY_INLINE hn::Vec<D> vector_at(D d, const std::byte* run, int64_t index) {
-    const auto elements = load(hn::Rebind<Element, D>(), run + index * sizeof(Element));
+    const auto elements = load(hn::Rebind<Lane<Element>, D>(), run + index * sizeof(Element));
     if constexpr (std::is_same_v<Element, Total>) {
       return elements;
     } else {
@@ -138,10 +152,32 @@ struct Loops {
     for (int64_t i = 0; i < count; ++i) add_to(totals, i, element_at<Total>(others, i));
   }
 
+  /// The whole vectors at the start of a run, as one.
+  template <class D>
+  static HWY_INLINE hn::Vec<D> vectors_of(D d, const std::byte* run, int64_t count) {
+    const int64_t lanes = hn::Lanes(d);
+    auto vector = hn::Set(d, Op::template kIdentity<Total>);
+    int64_t i = 0;
+    for (; i + 4 * lanes <= count; i += 4 * lanes) {
+      vector = Op::vectors(vector, four_at(d, run, i, lanes * sizeof(Element)));
+    }
+    for (; i + lanes <= count; i += lanes) vector = Op::vectors(vector, vector_at(d, run, i));
+    return vector;
+  }
+
   static HWY_INLINE Total of_run(const std::byte* run, int64_t count) {
     Total total = Op::template kIdentity<Total>;
     int64_t i = 0;
-    if constexpr (kIsComplex<Total>) {
+    if constexpr (kAddsParts) {
+      const hn::ScalableTag<double> d;
+      if (const int64_t pairs = hn::Lanes(d) / 2; pairs > 0 && count >= pairs) {
+        const auto parts =
+            Loops<Op, typename Element::value_type, double>::vectors_of(d, run, 2 * count);
+        total = {Op::lanes(d, hn::OddEven(hn::Zero(d), parts)),
+                 Op::lanes(d, hn::OddEven(parts, hn::Zero(d)))};
+        i = count - count % pairs;
+      }
+    } else if constexpr (kIsComplex<Total>) {
       for (; i + 4 <= count; i += 4) {
         const Total first = Op::numbers(number_at(run, i), number_at(run, i + 1));
         const Total second = Op::numbers(number_at(run, i + 2), number_at(run, i + 3));
@@ -149,14 +185,9 @@ struct Loops {
       }
     } else {
       const hn::ScalableTag<Total> d;
-      const int64_t lanes = hn::Lanes(d);
-      if (count >= lanes) {
-        auto vector = hn::Set(d, total);
-        for (; i + 4 * lanes <= count; i += 4 * lanes) {
-          vector = Op::vectors(vector, four_at(d, run, i, lanes * sizeof(Element)));
-        }
-        for (; i + lanes <= count; i += lanes) vector = Op::vectors(vector, vector_at(d, run, i));
-        total = Op::lanes(d, vector);
+      if (const int64_t lanes = hn::Lanes(d); count >= lanes) {
+        total = Op::lanes(d, vectors_of(d, run, count));
+        i = count - count % lanes;
       }
     }
     for (; i < count; ++i) total = Op::numbers(total, number_at(run, i));
@@ -195,9 +226,14 @@ struct Loops {
 
   static void down(std::byte* totals, const Runs& runs) {
     const auto [data, pitch, rows, columns] = runs;
-    int64_t row = 0;
-    for (; row + 4 <= rows; row += 4) add_rows<true>(totals, data + row * pitch, pitch, columns);
-    for (; row < rows; ++row) add_rows<false>(totals, data + row * pitch, pitch, columns);
+    if constexpr (kAddsParts) {
+      Loops<Op, typename Element::value_type, double>::down(totals,
+                                                            {data, pitch, rows, 2 * columns});
+    } else {
+      int64_t row = 0;
+      for (; row + 4 <= rows; row += 4) add_rows<true>(totals, data + row * pitch, pitch, columns);
+      for (; row < rows; ++row) add_rows<false>(totals, data + row * pitch, pitch, columns);
+    }
   }
 };
 
@@ -215,6 +251,12 @@ const Fold* arithmetic_fold(ScalarType dtype) {
   return dtype == kDouble ? &kFold<Op, double, double> : &kFold<Op, float, double>;
 }
 
+const Fold* sum_fold(ScalarType dtype) {
+  if (dtype == kBFloat16) return &kFold<Sum, BFloat16, float>;
+  if (dtype != kHalf) return arithmetic_fold<Sum>(dtype);
+  return &kFold<Sum, std::conditional_t<kHasHalfInstructions, Half, float>, float>;
+}
+
 template <class Op>
 const Fold* extreme_fold(ScalarType dtype) {
   if (dtype == kBool) return &kFold<Op, uint8_t, uint8_t, kBool>;
@@ -225,7 +267,7 @@ const Fold* extreme_fold(ScalarType dtype) {
 }
 
 const Fold* choose_fold(Combine combine, ScalarType dtype) {
-  if (combine == Combine::Sum) return arithmetic_fold<Sum>(dtype);
+  if (combine == Combine::Sum) return sum_fold(dtype);
   if (combine == Combine::Product) return arithmetic_fold<Product>(dtype);
   if (combine == Combine::Largest) return extreme_fold<Extreme<true>>(dtype);
   return extreme_fold<Extreme<false>>(dtype);

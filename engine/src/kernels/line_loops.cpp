@@ -1,5 +1,6 @@
 // The vector loops that kernels/lines.hpp declares.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 
@@ -20,27 +21,48 @@ HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 namespace {
 
-template <class T>
+template <class T, class Sum>
 void running_sums_of(const Lines& lines) {
   const std::byte* source = lines.source;
   std::byte* values = lines.values;
   const int64_t length = lines.length;
-  for (int64_t end = length; end <= lines.count * length; end += length) {
-    T sum{};
+  const int64_t last = lines.count * length;
+  for (int64_t end = length; end <= last; end += length) {
+    Sum sum{};
     for (int64_t i = end - length; i < end; ++i) {
       sum += element_at<T>(source, i);
-      store_element(sum, values + i * sizeof(T));
+      store_element(static_cast<T>(sum), values + i * sizeof(T));
     }
   }
 }
 
-void running_sums_kernel(const Lines& lines) {
-  // Unsigned, so that it wraps.
-  if (lines.dtype == kLong) return running_sums_of<uint64_t>(lines);
-  if (lines.dtype == kFloat) return running_sums_of<float>(lines);
-  if (lines.dtype == kDouble) return running_sums_of<double>(lines);
-  running_sums_of<std::complex<double>>(lines);
+template <class T, class Sum>
+void running_sums_of(const Columns& columns) {
+  std::array<std::byte, Columns::kMostCount * sizeof(Sum)> room;
+  std::byte* sums = room.data();
+  std::fill_n(sums, columns.count * sizeof(Sum), std::byte{0});
+  for (int64_t row = 0; row < columns.length; ++row) {
+    const std::byte* source = columns.source + row * columns.source_pitch;
+    std::byte* values = columns.values + row * columns.values_pitch;
+    each_index<T, Sum>(columns.count, [=](int64_t i) HWY_ATTR {
+      const Sum sum = element_at<Sum>(sums, i) + element_at<T>(source, i);
+      store_element(sum, sums + i * sizeof(Sum));
+      store_element(static_cast<T>(sum), values + i * sizeof(T));
+    });
+  }
 }
+
+void running_sums_in(const auto& tile, bool widens) {
+  using Complex = std::complex<double>;
+  // Unsigned, so that it wraps.
+  if (tile.dtype == kLong) return running_sums_of<uint64_t, uint64_t>(tile);
+  if (tile.dtype == kDouble) return running_sums_of<double, double>(tile);
+  if (tile.dtype == kComplexDouble) return running_sums_of<Complex, Complex>(tile);
+  widens ? running_sums_of<float, double>(tile) : running_sums_of<float, float>(tile);
+}
+
+void line_sums_kernel(const Lines& lines, bool widens) { running_sums_in(lines, widens); }
+void column_sums_kernel(const Columns& columns, bool widens) { running_sums_in(columns, widens); }
 
 /// One total for each of the lines, which lie at `data`.
 void fold_lines(Combine combine, const Lines& lines, const std::byte* data, std::byte* totals) {
@@ -67,15 +89,26 @@ HWY_INLINE void change_line(std::byte* values, const std::byte* from, int64_t le
   }
 }
 
-/// No element is above 0.
-template <class T>
-void exponentiate(T* values, int64_t count) {
+/// `values[i] = change(from[i], others[i])` along a row. Any two may be the same.
+template <class T, class Change>
+HWY_INLINE void change_row(T* values, const T* from, const T* others, int64_t count,
+                           Change change) {
   const hn::ScalableTag<T> d;
   const int64_t lanes = hn::Lanes(d);
-  const auto exp = [d](auto x) HWY_ATTR { return hn::IfThenElse(hn::IsNaN(x), x, hn::Exp(d, x)); };
   int64_t i = 0;
-  for (; i + lanes <= count; i += lanes) hn::StoreU(exp(hn::LoadU(d, values + i)), d, values + i);
-  hn::StoreN(exp(hn::LoadN(d, values + i, count - i)), d, values + i, count - i);
+  for (; i + lanes <= count; i += lanes) {
+    hn::StoreU(change(hn::LoadU(d, from + i), hn::LoadU(d, others + i)), d, values + i);
+  }
+  if (const int64_t rest = count - i; rest > 0) {
+    hn::StoreN(change(hn::LoadN(d, from + i, rest), hn::LoadN(d, others + i, rest)), d, values + i,
+               rest);
+  }
+}
+
+/// No lane is above 0.
+template <class V>
+HWY_INLINE V exponential(V x) {
+  return hn::IfThenElse(hn::IsNaN(x), x, hn::Exp(hn::DFromV<V>(), x));
 }
 
 /// Each pass takes all the lines, so that short ones still fill the vectors of the costly pass.
@@ -91,7 +124,9 @@ void softmax_of(const Lines& lines) {
                 element_at<T>(totals, line),
                 [](auto x, auto top) HWY_ATTR { return hn::Sub(x, top); });
   }
-  exponentiate(reinterpret_cast<T*>(lines.values), lines.count * lines.length);
+  auto* all = reinterpret_cast<T*>(lines.values);
+  change_row(all, all, all, lines.count * lines.length,
+             [](auto x, auto /*same*/) HWY_ATTR { return exponential(x); });
   fold_lines(Combine::Sum, lines, lines.values, totals);
   for (int64_t line = 0; line < lines.count; ++line) {
     std::byte* values = lines.values + line * pitch;
@@ -100,8 +135,38 @@ void softmax_of(const Lines& lines) {
   }
 }
 
-void softmax_kernel(const Lines& lines) {
+template <class T>
+void softmax_of(const Columns& columns) {
+  const auto [dtype, count, length, source, source_pitch, values, values_pitch] = columns;
+  std::array<T, Columns::kMostCount> operands;
+  std::array<double, Columns::kMostCount> sums;
+  const auto fold_down = [&](Combine combine, const std::byte* data, int64_t pitch, void* totals) {
+    const Fold& fold = fold_for(combine, columns.dtype);
+    fold.start(static_cast<std::byte*>(totals), columns.count);
+    fold.down(static_cast<std::byte*>(totals), {data, pitch, columns.length, columns.count});
+  };
+
+  fold_down(Combine::Largest, source, source_pitch, operands.data());
+  for (int64_t row = 0; row < length; ++row) {
+    change_row(reinterpret_cast<T*>(values + row * values_pitch),
+               reinterpret_cast<const T*>(source + row * source_pitch), operands.data(), count,
+               [](auto x, auto top) HWY_ATTR { return exponential(hn::Sub(x, top)); });
+  }
+  fold_down(Combine::Sum, values, values_pitch, sums.data());
+  each_index<T>(count, [&](int64_t i) HWY_ATTR { operands[i] = 1 / static_cast<T>(sums[i]); });
+  for (int64_t row = 0; row < length; ++row) {
+    auto* own = reinterpret_cast<T*>(values + row * values_pitch);
+    change_row(own, own, operands.data(), count,
+               [](auto x, auto scale) HWY_ATTR { return hn::Mul(x, scale); });
+  }
+}
+
+void line_softmax_kernel(const Lines& lines) {
   lines.dtype == kFloat ? softmax_of<float>(lines) : softmax_of<double>(lines);
+}
+
+void column_softmax_kernel(const Columns& columns) {
+  columns.dtype == kFloat ? softmax_of<float>(columns) : softmax_of<double>(columns);
 }
 
 /// The line holds `wanted`, which may be NaN.
@@ -150,15 +215,25 @@ HWY_AFTER_NAMESPACE();
 namespace strided::kernels {
 namespace {
 
-HWY_EXPORT(running_sums_kernel);
-HWY_EXPORT(softmax_kernel);
+HWY_EXPORT(line_sums_kernel);
+HWY_EXPORT(column_sums_kernel);
+HWY_EXPORT(line_softmax_kernel);
+HWY_EXPORT(column_softmax_kernel);
 HWY_EXPORT(first_extremes_kernel);
 
 }  // namespace
 
-void running_sums(const Lines& lines) { HWY_DYNAMIC_DISPATCH(running_sums_kernel)(lines); }
+void running_sums(const Lines& lines, bool widens) {
+  HWY_DYNAMIC_DISPATCH(line_sums_kernel)(lines, widens);
+}
 
-void softmax(const Lines& lines) { HWY_DYNAMIC_DISPATCH(softmax_kernel)(lines); }
+void running_sums(const Columns& columns, bool widens) {
+  HWY_DYNAMIC_DISPATCH(column_sums_kernel)(columns, widens);
+}
+
+void softmax(const Lines& lines) { HWY_DYNAMIC_DISPATCH(line_softmax_kernel)(lines); }
+
+void softmax(const Columns& columns) { HWY_DYNAMIC_DISPATCH(column_softmax_kernel)(columns); }
 
 void first_extremes(const Lines& lines, bool largest) {
   HWY_DYNAMIC_DISPATCH(first_extremes_kernel)(lines, largest);

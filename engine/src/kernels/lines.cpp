@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "kernels/copy.hpp"
 #include "kernels/parallel.hpp"
@@ -17,6 +18,11 @@ constexpr int64_t kTileBytes = int64_t{16} << 10;
 /// fetched for one element; but no more than fill kCrossingTileBytes.
 constexpr int64_t kCrossingLines = 32;
 constexpr int64_t kCrossingTileBytes = int64_t{4} << 20;
+/// Columns are taken so many at once that they stay in the cache from pass to pass, but in rows
+/// long enough to fetch well. With fewer than kFewColumns in all, vectors would be mostly empty.
+constexpr int64_t kColumnTileBytes = int64_t{256} << 10;
+constexpr int64_t kLeastColumnTile = 256;
+constexpr int64_t kFewColumns = 8;
 
 enum Operand : uint8_t { kValues, kSource, kIndices };
 
@@ -110,6 +116,29 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
     });
   };
   plan.divide(run, std::min(length, kBytesPerThread) * weight);
+}
+
+bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
+                   FunctionRef<const Columns&> loop, int64_t weight) {
+  if (dim + 1 >= sizes.size()) return false;
+  const int64_t length = sizes[dim];
+  const auto unit = static_cast<int64_t>(elementSize(values.dtype));
+  DimVector others(sizes);
+  others[dim] = 1;
+  Plan plan(others, {values, source});
+  const Axis& row = plan.axis(0);
+  if (row.size < kFewColumns || row.steps[kValues] != unit || row.steps[kSource] != unit) {
+    return false;
+  }
+  const auto fitting = std::bit_floor<uint64_t>(kColumnTileBytes / unit / length);
+  plan.tile(std::clamp<int64_t>(fitting, kLeastColumnTile, Columns::kMostCount), 1);
+  plan.run_parallel(
+      [&](const Block& block) {
+        loop({values.dtype, block.inner.size, length, block.data[kSource],
+              source.strides[dim] * unit, block.data[kValues], values.strides[dim] * unit});
+      },
+      std::min(length, kBytesPerThread) * weight);
+  return true;
 }
 
 }  // namespace strided::kernels

@@ -36,6 +36,25 @@ struct LineOperands {
 void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarType as,
            FunctionRef<const Lines&> loop, int64_t weight = 1);
 
+/// `count` lines that lie side by side: a dense row holds one element of each. Pitches are the
+/// bytes from a row to the next.
+struct Columns {
+  static constexpr int64_t kMostCount = 1024;
+
+  ScalarType dtype;
+  int64_t count;
+  int64_t length;
+  const std::byte* source;
+  int64_t source_pitch;
+  std::byte* values;
+  int64_t values_pitch;
+};
+
+/// As `along`, with no buffer, for lines that lie side by side in two operands of the same sizes
+/// and dtype. If they do not, it does nothing and returns false.
+bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
+                   FunctionRef<const Columns&> loop, int64_t weight = 1);
+
 /// The narrowest of int32, int64, float and double that holds every value of a real `dtype`.
 constexpr ScalarType ordered_dtype(ScalarType dtype) {
   if (dtype <= kInt) return kInt;
@@ -51,11 +70,14 @@ void dispatch_ordered(ScalarType dtype, Visitor&& visit) {
   visit(std::type_identity<double>{});
 }
 
-/// Adds in order, in int64, float, double or complex double.
-void running_sums(const Lines& lines);
+/// Adds in order, for int64, float, double and complex double. With `widens`, floats are added in
+/// double.
+void running_sums(const Lines& lines, bool widens);
+void running_sums(const Columns& columns, bool widens);
 
 /// For float and double.
 void softmax(const Lines& lines);
+void softmax(const Columns& columns);
 
 /// Keeps each line's first NaN or else its first largest or smallest value, in an ordered dtype.
 void first_extremes(const Lines& lines, bool largest);

@@ -19,7 +19,9 @@ constexpr int64_t kTinyProduct = 64;
 /// Up to here a CBLAS stays on the calling thread, so ours can share out a batch.
 constexpr int64_t kSmallProduct = int64_t{1} << 18;
 
-/// The loops want dense rows on the right if those are this long, and otherwise dense columns.
+/// By a right matrix of at most this many elements in dense rows, the loops beat a CBLAS.
+constexpr int64_t kSmallMatrix = 64;
+/// In a larger one they want dense rows if those are this long, and otherwise dense columns.
 constexpr int64_t kLongRow = 8;
 
 Matrix matrix_of(const Strided& operand, int64_t rows, int64_t columns) {
@@ -63,7 +65,7 @@ class Multiplier {
 
   void by_loops(MatrixProduct product) {
     const auto [rows, depth, columns] = product.shape;
-    const bool by_columns = columns < kLongRow;
+    const bool by_columns = columns < kLongRow && depth * columns > kSmallMatrix;
     const int64_t stride = by_columns ? product.right.row_stride : product.right.column_stride;
     // A copy pays only if it is read several times.
     if (stride != 1 && rows > 2) {
@@ -95,19 +97,22 @@ void multiply(IntArrayRef batch, const ProductShape& shape, const Strided& targe
                             matrix_of(right, shape.depth, shape.columns),
                             adds};
   const int64_t work = saturating_product(shape.rows * shape.columns, shape.depth);
-  const bool uses_blas = has_blas_for(target.dtype, shape);
+  const bool suits_loops = !isComplexType(target.dtype) && first.right.column_stride == 1 &&
+                           shape.columns > 1 && shape.depth * shape.columns <= kSmallMatrix;
+  const bool is_tiny = work <= kTinyProduct || (suits_loops && work <= kSmallProduct);
+  const bool uses_blas = !suits_loops && has_blas_for(target.dtype, shape);
 
   const auto run = [&](const Plan& part) {
     Multiplier multiplier;
     part.run([&](const Block& block) {
       MatrixProduct product = first;
       for (int64_t row = 0; row < block.outer.size; ++row) {
-        for (int64_t column = 0; column < block.inner.size; ++column) {
+        for (int64_t column = 0; column < (is_tiny ? 1 : block.inner.size); ++column) {
           product.target = block.at(0, row, column);
           product.left.data = block.at(1, row, column);
           product.right.data = block.at(2, row, column);
-          if (work <= kTinyProduct) {
-            multiply_by_loops(product);
+          if (is_tiny) {
+            multiply_by_loops(product, block.inner);
           } else {
             uses_blas ? multiplier.by_blas(product) : multiplier.by_loops(product);
           }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/matmul.hpp"
+#include "kernels/plan.hpp"
 
 // One product of two matrices, by a CBLAS or by the engine's own loops.
 namespace strided::kernels {
@@ -33,7 +34,8 @@ bool suits_blas(const Matrix& matrix, int64_t rows, int64_t columns);
 void multiply_by_blas(const MatrixProduct& product);
 
 /// For any strides. It is fastest where the right matrix has dense rows or, if those are short,
-/// where both matrices are dense along the depth.
-void multiply_by_loops(const MatrixProduct& product);
+/// where both matrices are dense along the depth. `repeats` steps the target, the left and the
+/// right matrix from one product to the next.
+void multiply_by_loops(const MatrixProduct& product, const Axis& repeats = {1, {}});
 
 }  // namespace strided::kernels

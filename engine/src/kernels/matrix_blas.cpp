@@ -42,8 +42,16 @@ auto passed(const T& factor) {
   }
 }
 
+/// A complex dot product that returns its result, as the real ones do.
+template <class T, auto kDotInto>
+T complex_dot(int count, const T* left, int left_step, const T* right, int right_step) {
+  T sum;
+  kDotInto(count, left, left_step, right, right_step, &sum);
+  return sum;
+}
+
 template <class T>
-void call(const MatrixProduct& product, auto gemm, auto gemv) {
+void call(const MatrixProduct& product, auto gemm, auto gemv, auto dot) {
   const auto rows = static_cast<int>(product.shape.rows);
   const auto depth = static_cast<int>(product.shape.depth);
   const auto columns = static_cast<int>(product.shape.columns);
@@ -62,11 +70,15 @@ void call(const MatrixProduct& product, auto gemm, auto gemv) {
          layout.is_transposed ? length : depth, passed(one), matrix, layout.pitch, vector, step,
          passed(kept), target, 1);
   };
-  if (columns == 1) {
-    times_vector(left_data, left, rows, right_data, right.is_transposed ? 1 : right.pitch);
+  const int left_step = left.is_transposed ? left.pitch : 1;
+  const int right_step = right.is_transposed ? 1 : right.pitch;
+  if (rows == 1 && columns == 1) {
+    const T sum = dot(depth, left_data, left_step, right_data, right_step);
+    *target = product.adds ? *target + sum : sum;
+  } else if (columns == 1) {
+    times_vector(left_data, left, rows, right_data, right_step);
   } else if (rows == 1) {
-    times_vector(right_data, {!right.is_transposed, right.pitch}, columns, left_data,
-                 left.is_transposed ? left.pitch : 1);
+    times_vector(right_data, {!right.is_transposed, right.pitch}, columns, left_data, left_step);
   } else {
     gemm(CblasRowMajor, flag(left.is_transposed), flag(right.is_transposed), rows, columns, depth,
          passed(one), left_data, left.pitch, right_data, right.pitch, passed(kept), target,
@@ -90,13 +102,15 @@ bool has_blas_for(ScalarType dtype, const ProductShape& shape) {
 void multiply_by_blas(const MatrixProduct& product) {
   switch (product.dtype) {
     case kFloat:
-      return call<float>(product, cblas_sgemm, cblas_sgemv);
+      return call<float>(product, cblas_sgemm, cblas_sgemv, cblas_sdot);
     case kDouble:
-      return call<double>(product, cblas_dgemm, cblas_dgemv);
+      return call<double>(product, cblas_dgemm, cblas_dgemv, cblas_ddot);
     case kComplexFloat:
-      return call<std::complex<float>>(product, cblas_cgemm, cblas_cgemv);
+      return call<std::complex<float>>(product, cblas_cgemm, cblas_cgemv,
+                                       complex_dot<std::complex<float>, cblas_cdotu_sub>);
     default:
-      return call<std::complex<double>>(product, cblas_zgemm, cblas_zgemv);
+      return call<std::complex<double>>(product, cblas_zgemm, cblas_zgemv,
+                                        complex_dot<std::complex<double>, cblas_zdotu_sub>);
   }
 }
 #else

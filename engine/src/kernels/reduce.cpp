@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/cast.hpp"
 #include "kernels/copy.hpp"
 #include "kernels/move.hpp"
 #include "kernels/parallel.hpp"
@@ -20,7 +21,7 @@ constexpr int64_t kTotalsBytes = int64_t{8} << 10;
 /// A vector loop along fewer elements than this is mostly overhead.
 constexpr int64_t kShortAxis = 16;
 /// How many elements reach a total one after another, before they are halved instead.
-constexpr int64_t kLeafAcross = 4096;
+constexpr int64_t kLeafAcross = 16384;
 constexpr int64_t kLeafDown = 256;
 /// With fewer totals than this, threads share out the elements of each.
 constexpr int64_t kFewTotals = 64;
@@ -187,9 +188,23 @@ void prefer_long_axes(Plan& kept, Plan& reduced) {
   }
 }
 
+template <class Part>
 void divide(std::byte* totals, int64_t nbytes, double divisor) {
-  auto* parts = reinterpret_cast<double*>(totals);
-  for (int64_t i = 0; i < nbytes / size_of(kDouble); ++i) parts[i] /= divisor;
+  auto* parts = reinterpret_cast<Part*>(totals);
+  for (size_t i = 0; i < nbytes / sizeof(Part); ++i)
+    parts[i] = static_cast<Part>(parts[i] / divisor);
+}
+
+/// Moves dense totals to the block's operand 0.
+void store_totals(const Block& block, ScalarType dtype, std::byte* totals, ScalarType total) {
+  const int64_t unit = size_of(dtype);
+  const int64_t width = block.inner.size;
+  if (dtype != total && block.outer.size == 1 && (width == 1 || block.inner.steps[0] == unit)) {
+    return cast_run(block.data[0], dtype, totals, total, width);
+  }
+  copy({block.outer.size, width},
+       {block.data[0], {block.outer.steps[0] / unit, block.inner.steps[0] / unit}, dtype},
+       {totals, {width, 1}, total});
 }
 
 }  // namespace
@@ -222,11 +237,12 @@ void reduce(IntArrayRef sizes, IntArrayRef kept, const Strided& target, const St
       std::byte* own = totals.bytes.data() + r * width * total_size;
       has_few_totals ? reducer.fill_parallel(own, width, box) : reducer.fill(own, width, box);
     }
-    if (divisor != 1) divide(totals.bytes.data(), block.outer.size * width * total_size, divisor);
-    const int64_t unit = size_of(target.dtype);
-    copy({block.outer.size, width},
-         {block.data[0], {block.outer.steps[0] / unit, block.inner.steps[0] / unit}, target.dtype},
-         {totals.bytes.data(), {width, 1}, fold.total});
+    if (divisor != 1) {
+      (fold.total == kFloat ? divide<float> : divide<double>)(totals.bytes.data(),
+                                                              block.outer.size * width * total_size,
+                                                              divisor);
+    }
+    store_totals(block, target.dtype, totals.bytes.data(), fold.total);
   };
   if (has_few_totals) return outputs.run(reduce_block);
   outputs.run_parallel(reduce_block, std::min(divide_up(whole.count, 2), kBytesPerThread));

@@ -31,6 +31,17 @@ void run_along(const Tensor& source, int64_t dim, const Tensor& values, const Te
       as, loop, weight);
 }
 
+/// As `run_along`, into a new contiguous tensor like `source`, for a loop that takes Columns too.
+Tensor transformed(const Tensor& source, int64_t dim, ScalarType dtype, ScalarType as, auto loop,
+                   int64_t weight = 1) {
+  Tensor result = allocate_contiguous(source.sizes(), dtype);
+  const bool is_done = result.numel() > 0 && source.scalar_type() == as && dtype == as &&
+                       kernels::along_columns(source.sizes(), dim, elements_of(source),
+                                              elements_of(result), loop, weight);
+  if (!is_done) run_along(source, dim, result, nullptr, as, loop, weight);
+  return result;
+}
+
 /// Fills new tensors of these sizes and strides, by a loop that orders elements.
 ValuesAndIndices ordered(const Tensor& self, int64_t dim, IntArrayRef sizes,
                          const DimVector& strides, kernels::FunctionRef<const Lines&> loop,
@@ -77,11 +88,10 @@ Tensor index_of_extreme(const Tensor& self, std::optional<int64_t> dim, bool kee
   return std::get<1>(first_extremes(self.reshape({-1}), 0, {1}, result, largest));
 }
 
-/// The dtype in which PyTorch keeps a running sum.
+/// The dtype in which the loops read the terms of a running sum.
 ScalarType running_dtype(ScalarType dtype) {
   if (isIntegralType(dtype, true)) return kLong;
-  if (isComplexType(dtype)) return kComplexDouble;
-  return dtype == kHalf || dtype == kBFloat16 ? kFloat : kDouble;
+  return isComplexType(dtype) ? kComplexDouble : kernels::ordered_dtype(dtype);
 }
 
 }  // namespace
@@ -107,10 +117,9 @@ Tensor Tensor::cumsum(int64_t dim, std::optional<ScalarType> dtype) const {
   const ScalarType type = total_dtype(*this, dtype);
   if (this->dim() == 0) return plain_values(*this, type).clone();
   require_kernel(type != kBool || numel() == 0, "cumsum_out_cpu", type);
-  Tensor result = allocate_contiguous(sizes(), type);
-  run_along(terms_of(*this, type), dim, result, nullptr, running_dtype(type),
-            [](const Lines& lines) { kernels::running_sums(lines); });
-  return result;
+  // PyTorch keeps a running sum of float32 in double, and one of 16-bit floats in float32.
+  return transformed(terms_of(*this, type), dim, type, running_dtype(type),
+                     [&](const auto& tile) { kernels::running_sums(tile, type == kFloat); });
 }
 
 Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {
@@ -119,11 +128,9 @@ Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {
   require_kernel(isFloatingType(type) || numel() == 0,
                  dim >= this->dim() - 1 ? "softmax_lastdim_kernel_impl" : "softmax_kernel_impl",
                  type);
-  Tensor result = allocate_contiguous(sizes(), type);
-  run_along(
-      plain_values(*this, type), dim, result, nullptr, kernels::ordered_dtype(type),
-      [](const Lines& lines) { kernels::softmax(lines); }, kSoftmaxWeight);
-  return result;
+  return transformed(
+      plain_values(*this, type), dim, type, kernels::ordered_dtype(type),
+      [](const auto& tile) { kernels::softmax(tile); }, kSoftmaxWeight);
 }
 
 ValuesAndIndices Tensor::sort(int64_t dim, bool descending) const {

@@ -210,7 +210,9 @@ Tensor Tensor::matmul(const Tensor& other) const {
   require_some_dims(*this, other, "matmul");
   const Operands operands(*this, other);
   if (dim() == 1 && other.dim() == 1) {
-    check_dot(*this, other);
+    // LibTorch swaps the two if only the second has the conj bit, and its messages show that.
+    const bool swaps = is_complex() && !is_conj() && other.is_conj();
+    swaps ? check_dot(other, *this) : check_dot(*this, other);
     // As in PyTorch, this result has the conj bit too.
     if (is_conj() && other.is_conj()) return conj().matmul(other.conj()).conj();
   } else if (other.dim() == 1 && counts_as_matrix(*this)) {

@@ -17,6 +17,7 @@ inline Tensor allocate_contiguous(IntArrayRef sizes, ScalarType dtype) {
 
 /// The tensor's values in `dtype` and without conj or neg bits, as kernels read them.
 inline Tensor plain_values(const Tensor& tensor, ScalarType dtype) {
+  if (tensor.encoding() == Encoding{dtype}) return tensor;
   return tensor.to(dtype).resolve_conj().resolve_neg();
 }
 inline Tensor plain_values(const Tensor& tensor) {

@@ -21,8 +21,10 @@ Tensor reduced(const Tensor& source, const ReducedShape& shape, Combine combine,
   if (result.numel() == 0) return result;
   if (source.numel() == 0) return result.fill_(of_nothing);
   const int64_t divisor = averages ? source.numel() / result.numel() : 1;
+  // A 16-bit mean of wider elements must not round them as it reads them.
+  const bool widens = averages && source.scalar_type() != dtype;
   kernels::reduce(source.sizes(), shape.kept, elements_of(result, contiguous_strides(shape.kept)),
-                  elements_of(source), kernels::fold_for(combine, dtype),
+                  elements_of(source), kernels::fold_for(combine, widens ? kFloat : dtype),
                   static_cast<double>(divisor));
   return result;
 }

@@ -1,0 +1,230 @@
+// Reductions, ops along a dim and matrix products against plain loops. The elements are small
+// integers, so every order of adding gives the same total and results compare exactly.
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <complex>
+#include <limits>
+#include <strided/strided.hpp>
+
+#include "kernels/matrix.hpp"
+#include "tests/kernels/buffers.hpp"
+
+namespace strided::kernels {
+namespace {
+
+using Numbers = std::vector<double>;
+using Complex = std::complex<double>;
+
+constexpr std::array kRealDTypes{kChar, kShort, kInt, kLong, kHalf, kBFloat16, kFloat, kDouble};
+
+/// The elements in row-major order.
+template <class T = double>
+std::vector<T> values(const Tensor& tensor) {
+  const Tensor dense = tensor.to(kScalarTypeOf<T>).contiguous();
+  return {dense.data_ptr<T>(), dense.data_ptr<T>() + dense.numel()};
+}
+
+/// The numbers as `dtype` rounds them.
+template <class T>
+std::vector<T> rounded(const std::vector<T>& numbers, ScalarType dtype) {
+  const Tensor exact = empty({std::ssize(numbers)}, kScalarTypeOf<T>);
+  std::ranges::copy(numbers, exact.data_ptr<T>());
+  return values<T>(exact.to(dtype));
+}
+
+std::vector<Numbers> lines_of(const Tensor& tensor, int64_t dim) {
+  const Numbers all = values(tensor.movedim(dim, -1));
+  std::vector<Numbers> lines;
+  for (auto at = all.begin(); at != all.end(); at += tensor.size(dim)) {
+    lines.emplace_back(at, at + tensor.size(dim));
+  }
+  return lines;
+}
+
+class Reductions : public OnEveryTarget {
+ protected:
+  /// In a random layout, with parts from `-most` to `most`.
+  Tensor input(const Ints& sizes, ScalarType dtype, int64_t most) {
+    const Ints strides = draws.strides(sizes, /*may_repeat=*/true);
+    int64_t cells = 1;
+    for (size_t d = 0; d < sizes.size(); ++d) cells += (sizes[d] - 1) * strides[d];
+    const Tensor parts = empty({cells, 2}, kDouble);
+    std::generate_n(parts.data_ptr<double>(), 2 * cells,
+                    [&] { return static_cast<double>(draws.below(2 * most + 1) - most); });
+    const Tensor numbers = isComplexType(dtype) ? view_as_complex(parts) : parts.select(1, 0);
+    return numbers.to(dtype).contiguous().as_strided(sizes, strides);
+  }
+
+  /// Calls `check(x, dim)` on many small inputs, and on some that are shared among threads.
+  void on_inputs(ArrayRef<ScalarType> dtypes, int64_t most, const auto& check) {
+    const std::vector<Ints> large{{140'001}, {3, 47'000}, {30, 70, 65}};
+    for (size_t round = 0; round < 60 && !HasFailure(); ++round) {
+      const bool is_large = round < large.size();
+      Ints sizes = is_large ? large[round] : draws.sizes(3000);
+      if (sizes.empty()) sizes = {1};
+      const Tensor x = input(sizes, is_large ? kFloat : dtypes[draws.below(std::ssize(dtypes))], most);
+      const int64_t dim = draws.below(x.dim());
+      SCOPED_TRACE(fmt::format("{} {} {}, dim {}", x.scalar_type(), x.sizes(), x.strides(), dim));
+      check(x, dim);
+    }
+  }
+
+  Draws draws{static_cast<uint64_t>(std::get<0>(GetParam()) + std::get<1>(GetParam()))};
+};
+
+TEST_P(Reductions, TotalsAndExtremes) {
+  on_inputs(kRealDTypes, 9, [](const Tensor& x, int64_t dim) {
+    Numbers sums;
+    Numbers least;
+    Numbers first_largest;
+    Numbers all;
+    for (const Numbers& line : lines_of(x, dim)) {
+      sums.push_back(std::accumulate(line.begin(), line.end(), 0.0));
+      least.push_back(std::ranges::min(line));
+      first_largest.push_back(static_cast<double>(std::ranges::max_element(line) - line.begin()));
+      all.push_back(std::ranges::count(line, 0.0) == 0 ? 1 : 0);
+    }
+    const ScalarType total = x.sum().scalar_type();
+    EXPECT_EQ(values(x.sum(dim)), rounded(sums, total));
+    EXPECT_EQ(values(x.sum()), rounded(Numbers{std::reduce(sums.begin(), sums.end())}, total));
+    EXPECT_EQ(values(x.amin(dim)), least);
+    EXPECT_EQ(values(x.argmax(dim)), first_largest);
+    EXPECT_EQ(values(x.all(dim)), all);
+  });
+}
+
+TEST_P(Reductions, ComplexSumsAreTheSumsOfTheirParts) {
+  on_inputs({kComplexFloat, kComplexDouble}, 9, [](const Tensor& x, int64_t dim) {
+    if (!x.is_complex()) return;
+    EXPECT_EQ(values(view_as_real(x.sum(dim))), values(view_as_real(x).sum(dim)));
+  });
+}
+
+TEST_P(Reductions, OneNaNAnywhereIsTheExtreme) {
+  for (int64_t place = 0; place < 150; ++place) {
+    const Tensor x = zeros({150, 20});
+    x[place].fill_(std::numeric_limits<double>::quiet_NaN());
+    for (const Tensor& laid_out : {x, x.t().contiguous().t()}) {
+      ASSERT_TRUE(laid_out.amax(0).isnan().all().item<bool>());
+      ASSERT_EQ(values(laid_out.argmin(0)), Numbers(20, static_cast<double>(place)));
+    }
+  }
+}
+
+TEST_P(Reductions, TotalsDoNotDependOnTheNumberOfThreads) {
+  const int threads = get_num_threads();
+  const Tensor x = arange(600'000, kDouble).sin().view({-1, 3, 500});
+  for (const Ints& dims : {Ints{0}, Ints{2}, Ints{0, 2}, Ints{0, 1, 2}}) {
+    set_num_threads(1);
+    const Numbers alone = values(x.sum(dims));
+    set_num_threads(threads);
+    EXPECT_EQ(values(x.sum(dims)), alone);
+  }
+}
+
+TEST_P(Reductions, RunningSums) {
+  on_inputs(kRealDTypes, 9, [](const Tensor& x, int64_t dim) {
+    Numbers expected;
+    for (const Numbers& line : lines_of(x, dim)) {
+      std::partial_sum(line.begin(), line.end(), std::back_inserter(expected));
+    }
+    const Tensor sums = x.cumsum(dim);
+    EXPECT_EQ(values(sums.movedim(dim, -1)), rounded(expected, sums.scalar_type()));
+  });
+}
+
+TEST_P(Reductions, Softmax) {
+  on_inputs({kFloat, kDouble}, 9, [](const Tensor& x, int64_t dim) {
+    const Numbers actual = values(x.softmax(dim).movedim(dim, -1));
+    auto next = actual.begin();
+    double worst = 0;
+    for (const Numbers& line : lines_of(x, dim)) {
+      long double total = 0;
+      for (const double item : line) total += std::exp(item);
+      for (const double item : line) {
+        const auto error = static_cast<double>(std::abs(*next++ * total / std::exp(item) - 1));
+        if (!(error <= worst) && !std::isnan(worst)) worst = error;
+      }
+    }
+    EXPECT_LT(worst, x.scalar_type() == kFloat ? 1e-6 : 1e-14);
+  });
+}
+
+TEST_P(Reductions, SortAndTopkAreStable) {
+  on_inputs(kRealDTypes, 100, [&](const Tensor& x, int64_t dim) {
+    const bool descending = draws.one_in(2);
+    const int64_t k = 1 + draws.below(draws.one_in(2) ? x.size(dim) : x.size(dim) / 8 + 1);
+    Numbers expected;
+    for (const Numbers& line : lines_of(x, dim)) {
+      Ints order(line.size());
+      std::iota(order.begin(), order.end(), 0);
+      std::stable_sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {
+        return descending ? line[a] > line[b] : line[a] < line[b];
+      });
+      expected.insert(expected.end(), order.begin(), order.end());
+    }
+    const auto [sorted, indices] = x.sort(dim, descending);
+    ASSERT_EQ(values(indices.movedim(dim, -1)), expected);
+    EXPECT_EQ(values(sorted), values(x.gather(dim, indices)));
+    EXPECT_EQ(values(std::get<1>(x.topk(k, dim, descending))), values(indices.narrow(dim, 0, k)));
+  });
+}
+
+TEST_P(Reductions, EqualSeesOneDifferenceAnywhere) {
+  on_inputs(kRealDTypes, 9, [&](const Tensor& x, int64_t /*dim*/) {
+    const Tensor copy = x.clone(MemoryFormat::Contiguous);
+    EXPECT_TRUE(x.equal(copy));
+    copy.view({-1})[draws.below(x.numel())].add_(1);
+    EXPECT_FALSE(x.equal(copy));
+  });
+}
+
+std::vector<Complex> plain_product(const Tensor& left, const Tensor& right) {
+  const std::vector<Complex> a = values<Complex>(left);
+  const std::vector<Complex> b = values<Complex>(right);
+  const int64_t rows = left.size(1);
+  const int64_t depth = left.size(2);
+  const int64_t columns = right.size(2);
+  std::vector<Complex> product(left.size(0) * rows * columns);
+  for (int64_t i = 0; i < std::ssize(product); ++i) {
+    const Complex* row = &a[i / columns * depth];
+    const Complex* column = &b[i / columns / rows * depth * columns + i % columns];
+    for (int64_t k = 0; k < depth; ++k) product[i] += row[k] * column[k * columns];
+  }
+  return product;
+}
+
+TEST_P(Reductions, MatrixProductsWithAndWithoutACblas) {
+  constexpr std::array kDTypes{kShort, kInt, kLong, kHalf, kFloat, kDouble, kComplexFloat, kComplexDouble};
+  constexpr std::array kSides{1, 1, 2, 3, 4, 5, 8, 9, 17, 33, 70, 131, 261};
+  for (int round = 0; round < 150; ++round) {
+    const auto side = [&] { return int64_t{kSides[draws.below(kSides.size())]}; };
+    // The first is large enough to share among threads.
+    const auto [rows, depth, columns] = round == 0 ? ProductShape{70, 131, 70} : ProductShape{side(), side(), side()};
+    if (round > 0 && rows * depth * columns > 80'000) continue;
+    const int64_t batch = 1 + draws.below(3);
+    const ScalarType dtype = round == 0 ? kInt : kDTypes[draws.below(kDTypes.size())];
+    const Tensor left = input({batch, rows, depth}, dtype, 3);
+    const Tensor right = input({batch, depth, columns}, dtype, 3);
+    SCOPED_TRACE(fmt::format("{} {} {} by {} {}", dtype, left.sizes(), left.strides(),
+                             right.sizes(), right.strides()));
+    const std::vector<Complex> expected = plain_product(left, right);
+    const Tensor product = left.matmul(right);
+    ASSERT_EQ(values<Complex>(product), rounded(expected, dtype));
+    if (dtype != product_dtype(dtype)) continue;
+
+    // What a build with no CBLAS runs, here adding to the first product.
+    const auto first_of = [](const Tensor& matrices) {
+      return Matrix{static_cast<std::byte*>(matrices.data_ptr()), matrices.stride(1), matrices.stride(2)};
+    };
+    const Tensor doubled = product[0] * 2;
+    multiply_by_loops({dtype, {rows, depth, columns}, first_of(product).data, first_of(left), first_of(right), true});
+    ASSERT_EQ(values<Complex>(product[0]), values<Complex>(doubled));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Reductions, OnEveryTarget::settings(), OnEveryTarget::name);
+
+}  // namespace
+}  // namespace strided::kernels
