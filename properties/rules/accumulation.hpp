@@ -1,36 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <cfloat>
 #include <cmath>
 
 #include "properties/rules/precision.hpp"
 
 // How far apart two orders of adding the same terms can end.
 namespace stridecheck {
-
-/// The range and precision of a float dtype, or of each part of a complex one.
-struct FloatFormat {
-  double epsilon;
-  double least_normal;
-  double largest;
-
-  explicit FloatFormat(DType dtype) : epsilon(epsilon_of(dtype)) {
-    const bool is_double = epsilon == DBL_EPSILON;
-    least_normal = dtype == DType::kFloat16 ? 0x1p-14 : (is_double ? DBL_MIN : FLT_MIN);
-    largest = dtype == DType::kFloat16 ? 65504 : (is_double ? DBL_MAX : FLT_MAX);
-  }
-
-  /// LibTorch adds 16-bit floats in float32.
-  static FloatFormat of_accumulator(DType dtype) {
-    return FloatFormat(element_size(dtype) == 2 ? DType::kFloat32 : dtype);
-  }
-};
-
-inline bool is_finite(const Number& number) {
-  const std::complex<double> parts = as_complex(number);
-  return std::isfinite(parts.real()) && std::isfinite(parts.imag());
-}
 
 /// The sum of the sizes of its finite parts.
 inline double finite_size(const Number& number) {

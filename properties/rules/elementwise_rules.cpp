@@ -20,29 +20,6 @@ double magnitude(const Number& number) {
   return std::hypot(known(value.real()), known(value.imag()));
 }
 
-/// What a float dtype resolves.
-struct Precision {
-  double epsilon;
-  double least_normal;
-  double largest;
-
-  static Precision of(DType dtype) {
-    const double epsilon = epsilon_of(dtype);
-    if (dtype == DType::kFloat16) return {epsilon, 0x1p-14, 65504};
-    if (epsilon > 0x1p-52) return {epsilon, 0x1p-126, 0x1p127 * (2 - epsilon)};
-    return {epsilon, 0x1p-1022, std::numeric_limits<double>::max()};
-  }
-
-  /// Whether the number is so large or small that squaring it leaves the normal range.
-  bool is_extreme(double part) const {
-    return part != 0 && !(std::abs(part) >= 4 * std::sqrt(least_normal) &&
-                          std::abs(part) <= std::sqrt(largest) / 4);
-  }
-  bool is_extreme(Complex value) const {
-    return is_extreme(value.real()) || is_extreme(value.imag());
-  }
-};
-
 /// The first two operands of an elementwise step, at each position of its result.
 class Operands {
  public:
@@ -70,8 +47,8 @@ class Operands {
         held = held ? finer(*held, tensor.dtype) : tensor.dtype;
       }
     }
-    computed = Precision::of(by_rank[0].value_or(by_rank[1].value_or(DType::kFloat32)));
-    stored = Precision::of(output.dtype);
+    computed = FloatFormat(by_rank[0].value_or(by_rank[1].value_or(DType::kFloat32)));
+    stored = FloatFormat(output.dtype);
   }
 
   Complex at(size_t operand, int64_t position) const {
@@ -88,7 +65,7 @@ class Operands {
       return Complex(std::clamp(value.real(), -largest, largest),
                      std::clamp(value.imag(), -largest, largest));
     };
-    const auto step = [](const Precision& of, double size) {
+    const auto step = [](const FloatFormat& of, double size) {
       return of.epsilon * (size >= of.least_normal ? std::min(size, of.largest) : of.least_normal);
     };
     const double storing =
@@ -98,8 +75,8 @@ class Operands {
 
   bool is_complex = false;
   bool is_integer = true;
-  Precision computed{};
-  Precision stored{};
+  FloatFormat computed{DType::kFloat32};
+  FloatFormat stored{DType::kFloat32};
 
  private:
   static DType finer(DType a, DType b) {
@@ -167,6 +144,8 @@ Tolerance power(const Call& call, int32_t /*item*/) {
   if (operands.is_integer) return {};
   return with_operands(std::move(operands), [](const Operands& all, Complex a, Complex b,
                                                const Number& expected, const Number& actual) {
+    if (all.is_complex && all.computed.is_extreme(a) && !is_finite(expected) && !is_finite(actual))
+      return true;
     const double narrowed = static_cast<float>(b.real());
     if (!(a.real() > 0 && std::isfinite(a.real())) && narrowed != b.real() &&
         narrowed == std::trunc(narrowed) && all.computed.epsilon == 0x1p-23)
@@ -274,7 +253,8 @@ void add_elementwise_rules(RuleBook& book) {
        {"power",
         "Exact for integers. Otherwise within 4 + 2 |b log a| eps, as only some of LibTorch's "
         "loops round the exponent; anything where that rounding makes it whole and the base is not "
-        "positive and finite.",
+        "positive and finite. Where a complex part's square leaves the normal range, any result "
+        "that is not finite matches another.",
         power}});
   book.undefined.push_back({"promotes-to-complex32",
                             "Float16 or bfloat16 with a complex number or 0-dim tensor is computed "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfloat>
 #include <cmath>
 
 #include "oracle/program/elements.hpp"
@@ -13,6 +14,38 @@ constexpr double epsilon_of(DType dtype) {
   if (dtype == DType::kFloat16) return 0x1p-10;
   if (dtype == DType::kBFloat16) return 0x1p-7;
   return dtype == DType::kFloat32 || dtype == DType::kComplex64 ? 0x1p-23 : 0x1p-52;
+}
+
+/// The range and precision of a float dtype, or of each part of a complex one.
+struct FloatFormat {
+  double epsilon;
+  double least_normal;
+  double largest;
+
+  explicit FloatFormat(DType dtype) : epsilon(epsilon_of(dtype)) {
+    const bool is_double = epsilon <= DBL_EPSILON;
+    least_normal = dtype == DType::kFloat16 ? 0x1p-14 : (is_double ? DBL_MIN : FLT_MIN);
+    largest = dtype == DType::kFloat16 ? 65504 : (is_double ? DBL_MAX : 0x1p127 * (2 - epsilon));
+  }
+
+  /// LibTorch adds 16-bit floats in float32.
+  static FloatFormat of_accumulator(DType dtype) {
+    return FloatFormat(element_size(dtype) == 2 ? DType::kFloat32 : dtype);
+  }
+
+  /// Whether the number is so large or small that squaring it leaves the normal range.
+  bool is_extreme(double part) const {
+    return part != 0 && !(std::abs(part) >= 4 * std::sqrt(least_normal) &&
+                          std::abs(part) <= std::sqrt(largest) / 4);
+  }
+  bool is_extreme(std::complex<double> value) const {
+    return is_extreme(value.real()) || is_extreme(value.imag());
+  }
+};
+
+inline bool is_finite(const Number& number) {
+  const std::complex<double> parts = as_complex(number);
+  return std::isfinite(parts.real()) && std::isfinite(parts.imag());
 }
 
 /// Whether each part is equal, NaN in both, or finite in both and at most `bound` apart.

@@ -1,12 +1,11 @@
 // Reductions, ops along a dim and matrix products against plain loops. The elements are small
 // integers, so every order of adding gives the same total and results compare exactly.
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <complex>
 #include <limits>
 #include <strided/strided.hpp>
 
+#include "core/require.hpp"
 #include "kernels/matrix.hpp"
 #include "tests/kernels/buffers.hpp"
 
@@ -63,7 +62,8 @@ class Reductions : public OnEveryTarget {
       const bool is_large = round < large.size();
       Ints sizes = is_large ? large[round] : draws.sizes(3000);
       if (sizes.empty()) sizes = {1};
-      const Tensor x = input(sizes, is_large ? kFloat : dtypes[draws.below(std::ssize(dtypes))], most);
+      const Tensor x =
+          input(sizes, is_large ? kFloat : dtypes[draws.below(std::ssize(dtypes))], most);
       const int64_t dim = draws.below(x.dim());
       SCOPED_TRACE(fmt::format("{} {} {}, dim {}", x.scalar_type(), x.sizes(), x.strides(), dim));
       check(x, dim);
@@ -196,12 +196,14 @@ std::vector<Complex> plain_product(const Tensor& left, const Tensor& right) {
 }
 
 TEST_P(Reductions, MatrixProductsWithAndWithoutACblas) {
-  constexpr std::array kDTypes{kShort, kInt, kLong, kHalf, kFloat, kDouble, kComplexFloat, kComplexDouble};
+  constexpr std::array kDTypes{kShort, kInt,    kLong,         kHalf,
+                               kFloat, kDouble, kComplexFloat, kComplexDouble};
   constexpr std::array kSides{1, 1, 2, 3, 4, 5, 8, 9, 17, 33, 70, 131, 261};
   for (int round = 0; round < 150; ++round) {
     const auto side = [&] { return int64_t{kSides[draws.below(kSides.size())]}; };
     // The first is large enough to share among threads.
-    const auto [rows, depth, columns] = round == 0 ? ProductShape{70, 131, 70} : ProductShape{side(), side(), side()};
+    const auto [rows, depth, columns] =
+        round == 0 ? ProductShape{70, 131, 70} : ProductShape{side(), side(), side()};
     if (round > 0 && rows * depth * columns > 80'000) continue;
     const int64_t batch = 1 + draws.below(3);
     const ScalarType dtype = round == 0 ? kInt : kDTypes[draws.below(kDTypes.size())];
@@ -216,12 +218,39 @@ TEST_P(Reductions, MatrixProductsWithAndWithoutACblas) {
 
     // What a build with no CBLAS runs, here adding to the first product.
     const auto first_of = [](const Tensor& matrices) {
-      return Matrix{static_cast<std::byte*>(matrices.data_ptr()), matrices.stride(1), matrices.stride(2)};
+      return Matrix{static_cast<std::byte*>(matrices.data_ptr()), matrices.stride(1),
+                    matrices.stride(2)};
     };
     const Tensor doubled = product[0] * 2;
-    multiply_by_loops({dtype, {rows, depth, columns}, first_of(product).data, first_of(left), first_of(right), true});
+    multiply_by_loops({dtype,
+                       {rows, depth, columns},
+                       first_of(product).data,
+                       first_of(left),
+                       first_of(right),
+                       true});
     ASSERT_EQ(values<Complex>(product[0]), values<Complex>(doubled));
   }
+}
+
+// OpenBLAS warns if it starts threads from within ours.
+TEST(Threads, BatchesOfProductsPrintNothing) {
+  set_num_threads(2);
+  testing::internal::CaptureStderr();
+  for (const ScalarType dtype : {kFloat, kDouble, kComplexFloat, kComplexDouble}) {
+    for (const auto [rows, depth, columns] : {ProductShape{64, 64, 64},
+                                              {32, 32, 32},
+                                              {64, 63, 1},
+                                              {96, 95, 1},
+                                              {200, 200, 1},
+                                              {1, 200, 200},
+                                              {1, 20'000, 1}}) {
+      const int64_t batch = (int64_t{1} << 20) / (rows * depth * columns);
+      const Tensor product =
+          ones({batch, rows, depth}, dtype).bmm(ones({batch, depth, columns}, dtype));
+      EXPECT_TRUE(product.eq(depth).all().item<bool>());
+    }
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 
 INSTANTIATE_TEST_SUITE_P(, Reductions, OnEveryTarget::settings(), OnEveryTarget::name);

@@ -1,8 +1,11 @@
 #include "kernels/equal.hpp"
 
+#include <array>
 #include <atomic>
+#include <cstring>
 
 #include "core/convert.hpp"
+#include "kernels/math.hpp"
 #include "kernels/plan.hpp"
 
 namespace strided::kernels {
@@ -11,30 +14,27 @@ namespace {
 /// Tiles let a difference end the search early, and keep operands that cross in the cache.
 constexpr int64_t kTileElements = 4096;
 constexpr int64_t kCrossingSide = 16;
-constexpr int64_t kStretch = 64;
 
 template <class T>
 bool is_equal(const Block& block) {
   using Value = std::conditional_t<kIsNarrowFloat<T>, float, T>;
-  const auto differ = [](const std::byte* first, const std::byte* second) {
-    return Value(load_element<T>(first)) != Value(load_element<T>(second));
+  const auto value_at = [&](size_t operand, int64_t row, int64_t column) -> Value {
+    return load_element<T>(block.at(operand, row, column));
   };
-  const bool is_dense = block.inner.steps[0] == sizeof(T) && block.inner.steps[1] == sizeof(T);
   for (int64_t row = 0; row < block.outer.size; ++row) {
-    const std::byte* first = block.at(0, row);
-    const std::byte* second = block.at(1, row);
-    int64_t column = 0;
-    // With a fixed count and no exit, the inner loop vectorises.
-    for (; is_dense && column + kStretch <= block.inner.size; column += kStretch) {
-      int differences = 0;
-      for (int64_t i = column; i < column + kStretch; ++i) {
-        differences += differ(first + i * sizeof(T), second + i * sizeof(T));
-      }
-      if (differences != 0) return false;
+    for (int64_t column = 0; column < block.inner.size; ++column) {
+      if (value_at(0, row, column) != value_at(1, row, column)) return false;
     }
-    for (; column < block.inner.size; ++column) {
-      if (differ(block.at(0, row, column), block.at(1, row, column))) return false;
-    }
+  }
+  return true;
+}
+
+/// The same for dense rows, by the vector loop of `ne`.
+bool has_equal_rows(const Block& block, MathLoop not_equal) {
+  std::array<std::byte, kTileElements> differs;
+  for (int64_t row = 0; row < block.outer.size; ++row) {
+    not_equal({differs.data(), block.at(0, row), block.at(1, row)}, block.inner.size);
+    if (std::memchr(differs.data(), 1, block.inner.size) != nullptr) return false;
   }
   return true;
 }
@@ -52,9 +52,13 @@ bool equal(IntArrayRef sizes, const Strided& first, const Strided& second) {
   }
   const auto compare =
       dispatch(first.dtype, []<class T>(std::type_identity<T>) { return &is_equal<T>; });
+  const auto unit = static_cast<int64_t>(elementSize(first.dtype));
+  const bool is_dense = plan.axis(0).steps[0] == unit && plan.axis(0).steps[1] == unit;
+  const MathLoop not_equal = is_dense ? math_loop(Math::kNotEqual, first.dtype) : nullptr;
   std::atomic<bool> differs = false;
   plan.run_parallel([&](const Block& block) {
-    if (!differs.load(std::memory_order_relaxed) && !compare(block)) differs = true;
+    if (differs.load(std::memory_order_relaxed)) return;
+    if (!(not_equal ? has_equal_rows(block, not_equal) : compare(block))) differs = true;
   });
   return !differs;
 }

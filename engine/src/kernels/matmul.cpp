@@ -16,7 +16,7 @@ namespace {
 // Sizes of one product, in multiplications.
 /// Up to here, a call of a CBLAS or a copy of an operand costs more than the product.
 constexpr int64_t kTinyProduct = 64;
-/// Up to here a CBLAS stays on the calling thread, so ours can share out a batch.
+/// Up to here, threads share out a batch of the loops' products rather than the rows of each.
 constexpr int64_t kSmallProduct = int64_t{1} << 18;
 
 /// By a right matrix of at most this many elements in dense rows, the loops beat a CBLAS.
@@ -121,7 +121,9 @@ void multiply(IntArrayRef batch, const ProductShape& shape, const Strided& targe
     });
   };
   const Plan plan(batch, {target, left, right});
-  work <= kSmallProduct ? plan.divide(run, divide_up(work, 16)) : run(plan);
+  const bool shares_batch =
+      uses_blas ? blas_starts_no_threads(target.dtype, shape) : work <= kSmallProduct;
+  shares_batch ? plan.divide(run, divide_up(work, 16)) : run(plan);
 }
 
 }  // namespace strided::kernels

@@ -28,6 +28,8 @@ struct MatrixProduct {
 
 /// Whether the build has a CBLAS, and it takes this dtype and these sizes.
 bool has_blas_for(ScalarType dtype, const ProductShape& shape);
+/// Whether a CBLAS does such a product on the calling thread, so that ours may share out a batch.
+bool blas_starts_no_threads(ScalarType dtype, const ProductShape& shape);
 /// Whether a CBLAS can read such a matrix where it lies.
 bool suits_blas(const Matrix& matrix, int64_t rows, int64_t columns);
 /// Both matrices suit it.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernels/matrix.hpp"
+#include "layout/arithmetic.hpp"
 
 namespace strided::kernels {
 namespace {
@@ -88,6 +89,13 @@ void call(const MatrixProduct& product, auto gemm, auto gemv, auto dot) {
 #endif
 
 }  // namespace
+
+bool blas_starts_no_threads(ScalarType dtype, const ProductShape& shape) {
+  // The sizes are OpenBLAS's, which prints a warning if it starts threads from within OpenMP's.
+  const int64_t work = saturating_product(shape.rows * shape.columns, shape.depth);
+  if (shape.rows == 1 || shape.columns == 1) return work < (isComplexType(dtype) ? 4096 : 9216);
+  return work <= int64_t{1} << (isComplexType(dtype) ? 15 : 18);
+}
 
 bool suits_blas(const Matrix& matrix, int64_t rows, int64_t columns) {
   return describe(matrix, rows, columns).has_value();

@@ -3,7 +3,8 @@
 // `keepdim` leaves them at size 1. A `dtype` converts the elements first.
 
 /// No dims, or an empty list, means all. Integers and bools give int64, and wrap. Floats are added
-/// pairwise in double, in an order that does not depend on the number of threads.
+/// pairwise in double (16-bit ones in float32), in an order that does not depend on the number of
+/// threads.
 Tensor sum(std::optional<ScalarType> dtype = std::nullopt) const;
 Tensor sum(OptionalIntArrayRef dim, bool keepdim = false,
            std::optional<ScalarType> dtype = std::nullopt) const;
