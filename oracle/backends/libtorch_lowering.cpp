@@ -176,6 +176,15 @@ at::Tensor lower_index_put(const Step& step, const TorchTensors& tensors) {
                                            : self.index_put(indices, values, accumulate);
 }
 
+/// Python's binding checks the dtypes; ATen's operator would reinterpret the source's bytes.
+at::Tensor lower_set(const Step& step, const TorchTensors& tensors) {
+  const at::Tensor& self = tensors[*step.find<Ref>("self")];
+  const at::Tensor& source = tensors[*step.find<Ref>("source")];
+  TORCH_CHECK(source.dtype() == self.dtype(), "Could not set tensor of type ", source.dtype(),
+              " to a tensor of type ", self.dtype());
+  return self.set_(source);
+}
+
 at::Tensor lower_manual_seed(const Step& step, const TorchTensors& /*tensors*/) {
   seed_libtorch(*step.find<int64_t>("seed"));
   return {};
@@ -194,6 +203,7 @@ Lowering lowering_for(const Op& op) {
   if (op.name == "getitem") return lower_getitem;
   if (op.name == "setitem") return lower_setitem;
   if (op.name == "index_put" || op.name == "index_put_") return lower_index_put;
+  if (op.overload == "set_.source_Tensor") return lower_set;
   return cast_lowering_for(op);
 }
 

@@ -212,10 +212,26 @@ std::string describe_rows(const Callee& callee, size_t first, std::string_view s
                     describe_rows(callee, first, "\n * ")));
 }
 
+/// `as_tuple` is no parameter of ATen's: Python chooses between two ops by it.
+std::optional<Step> bind_as_tuple(Callee callee, Arguments arguments) {
+  const auto keyword = std::ranges::find(arguments.keywords, "as_tuple", &Keyword::name);
+  if (keyword == arguments.keywords.end()) return std::nullopt;
+  if (!keyword->value.is<bool>()) {
+    raise("TypeError", fmt::format("nonzero(): argument 'as_tuple' must be bool, not {}",
+                                   type_name(keyword->value)));
+  }
+  if (truth(keyword->value)) callee.rows = ops_named("nonzero_numpy");
+  arguments.keywords.erase(keyword);
+  return bind_call(callee, arguments);
+}
+
 }  // namespace
 
 Step bind_call(const Callee& callee, const Arguments& arguments) {
   if (callee.rows.empty()) refuse_unknown_op(callee.name);
+  if (callee.name == "nonzero" && callee.route != Route::kAten) {
+    if (auto step = bind_as_tuple(callee, arguments)) return std::move(*step);
+  }
   for (const Fit fit : {Fit::kExact, Fit::kLoose}) {
     for (const Op* op : callee.rows) {
       if (const Match match(callee, *op, arguments, fit); match) return match.step();

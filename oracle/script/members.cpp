@@ -188,10 +188,20 @@ Object only_argument(const Member& member, const Arguments& arguments) {
   refuse(fmt::format("'{}' is not supported on a {}", name, type_name(object)));
 }
 
+/// The one method whose tensor is not the op's first argument.
+Object call_where(Runtime& runtime, const Object& self, Arguments arguments) {
+  if (arguments.positional.empty()) {
+    arguments.keywords.push_back({"input", self});
+  } else {
+    arguments.positional.insert(arguments.positional.begin() + 1, self);
+  }
+  return runtime.call(function_at("torch.where"), arguments);
+}
+
 }  // namespace
 
 bool is_member(std::string_view name) {
-  return name == "__name__" || !tensor_member(name).rows.empty() ||
+  return is_one_of(name, "__name__ where") || !tensor_member(name).rows.empty() ||
          std::ranges::count(kMembers, name, &Member::name) > 0;
 }
 
@@ -214,6 +224,9 @@ Object call_member(Runtime& runtime, const Object& object, const std::string& na
                    Arguments arguments) {
   if (const Member* member = find_member(object, name); member && member->is_method()) {
     return member->answer({object, only_argument(*member, arguments)});
+  }
+  if (object.is<Tensor>() && name == "where") {
+    return call_where(runtime, object, std::move(arguments));
   }
   const Callee callee = object.is<Tensor>() ? tensor_member(name) : Callee{};
   if (callee.route != Route::kMethod || callee.rows.empty()) {

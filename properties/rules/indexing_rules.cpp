@@ -82,15 +82,15 @@ Tolerance any_duplicate(const Call& call, int32_t /*item*/) {
   Writes writes = writes_of(call, *picks);
   const bool* accumulates = call.step.find<bool>("accumulate");
   if (accumulates && *accumulates) return sum_bound(call, std::move(writes), 1, 2);
-  return [writes = std::move(writes)](int64_t position, const Number& expected,
-                                      const Number& actual) {
-    const auto candidates = writes.find(position);
-    const auto is_candidate = [&](const Number& value) {
-      return std::ranges::any_of(candidates->second,
-                                 [&](const Number& sent) { return identical(sent, value); });
-    };
-    return candidates != writes.end() && is_candidate(expected) && is_candidate(actual);
-  };
+  return
+      [writes = std::move(writes)](int64_t position, const Number& expected, const Number& actual) {
+        const auto candidates = writes.find(position);
+        const auto is_candidate = [&](const Number& value) {
+          return std::ranges::any_of(candidates->second,
+                                     [&](const Number& sent) { return identical(sent, value); });
+        };
+        return candidates != writes.end() && is_candidate(expected) && is_candidate(actual);
+      };
 }
 
 Tolerance index_sum(const Call& call, int32_t /*item*/) {
@@ -134,6 +134,40 @@ bool has_several_strays(const Call& call) {
   return strays.size() > 1;
 }
 
+bool wrote_among_strays(const Call& call) {
+  const TensorState* target = call.after->find(call.self().ref);
+  return target && target->memory != call.self().memory && has_several_strays(call);
+}
+
+/// Whether LibTorch may take its path for an index that holds one position a row.
+bool goes_by_rows(const Call& call) {
+  const TensorState& index = *call.operand("index");
+  const int64_t dim = *call.step.find<int64_t>("dim");
+  if (!is_floating(call.self().dtype) || index.rank() < 2 || index.numel() == 0 ||
+      index.strides[0] != 1 || (dim != 0 && dim != -call.self().rank())) {
+    return false;
+  }
+  for (size_t d = 1; d < index.sizes.size(); ++d) {
+    if (index.sizes[d] > 1 && index.strides[d] != 0) return false;
+  }
+  const TensorState* src = call.operand("src");
+  const TensorState& source = src ? *src : call.self();
+  const int64_t shortest_row = src ? 16 : 2;
+  // A source with the neg bit is read from a copy.
+  return index.numel() / index.sizes[0] >= shortest_row &&
+         (source.contiguity.row_major || source.neg);
+}
+
+bool expands_int32_positions(const Call& call) {
+  return call.operand("index")->dtype == DType::kInt32 && goes_by_rows(call);
+}
+
+bool adds_to_wider_rows(const Call& call) {
+  return call.returned() && goes_by_rows(call) &&
+         !std::ranges::equal(std::span(call.operand("index")->sizes).subspan(1),
+                             std::span(call.self().sizes).subspan(1));
+}
+
 bool was_overwritten(const Call& call, const TensorState& input) {
   const TensorState* target = call.after->find(call.self().ref);
   if (call.step.op->effect != Effect::kWrite || !target || target->memory == input.memory ||
@@ -148,8 +182,8 @@ bool was_overwritten(const Call& call, const TensorState& input) {
 }
 
 bool overwrites_an_index(const Call& call) {
-  const std::optional<size_t> param = call.step.op->find_param(
-      call.step.op->find_param("index") ? "index" : "indices");
+  const std::optional<size_t> param =
+      call.step.op->find_param(call.step.op->find_param("index") ? "index" : "indices");
   bool found = false;
   if (param) {
     for_each_ref(call.step.arguments[*param],
@@ -212,7 +246,8 @@ void add_indexing_rules(RuleBook& book) {
         kBefore,
         miscounts_a_mask_list},
        {"overwritten-index",
-        "A write changes its own index undetected, so where it writes, and whether it raises, shows "
+        "A write changes its own index undetected, so where it writes, and whether it raises, "
+        "shows "
         "the order of its loop.",
         {"indexing", "setitem"},
         Undefined::kCall,
@@ -233,6 +268,29 @@ void add_indexing_rules(RuleBook& book) {
         Undefined::kWording,
         kAfter,
         has_several_strays},
+       {"wrote-among-bad-positions",
+        "A write with several positions out of range has changed its target, and which position it "
+        "names depends on the layout.",
+        {"setitem", "index_put_", "scatter_", "scatter_add_"},
+        Undefined::kCall,
+        kAfter,
+        wrote_among_strays},
+       {"expanded-int32-index",
+        "With an int32 index expanded along the rows of a float tensor, gather reads the wrong "
+        "rows "
+        "and scatter_add raises.",
+        {"gather", "scatter_add", "scatter_add_"},
+        Undefined::kCall,
+        kBefore,
+        expands_int32_positions},
+       {"expanded-narrow-index",
+        "With an index expanded along rows shorter than the target's, scatter_add adds to the "
+        "wrong "
+        "elements.",
+        {"scatter_add", "scatter_add_"},
+        Undefined::kValues,
+        kAfter,
+        adds_to_wider_rows},
        {"no-index",
         "With an empty list of indices, the message is about an undefined tensor inside LibTorch.",
         {"index_put", "index_put_"},

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "properties/rules/overflow.hpp"
+#include "properties/rules/picks.hpp"
 #include "properties/rules/rules.hpp"
 
 namespace stridecheck {
@@ -34,22 +35,6 @@ bool argument_step_overflows(const Call& call) {
                         *call.step.find<int64_t>("step"));
 }
 
-/// How many dims an index takes up.
-int64_t dims_under(const Index& index, const Call& call) {
-  const auto is_mask = [](const Data& data) {
-    return !data.items.empty() && std::ranges::all_of(data.items, [](const Number& item) {
-      return std::holds_alternative<bool>(item);
-    });
-  };
-  return std::visit(
-      Overloaded{
-          [](int64_t) -> int64_t { return 1; }, [](const Slice&) -> int64_t { return 1; },
-          [&](const Data& data) -> int64_t { return is_mask(data) ? std::ssize(data.sizes) : 1; },
-          [&](Ref ref) { return call[ref].dtype <= DType::kUInt8 ? call[ref].rank() : 1; },
-          [](const auto&) -> int64_t { return 0; }},
-      index);
-}
-
 /// Whether `holds(index, dim)` for an index other than `...`, and the dim of `self` that it meets.
 template <class Predicate>
 bool any_index(const Call& call, Predicate holds) {
@@ -69,7 +54,11 @@ bool slice_step_overflows(const Call& call) {
   if (!call.step.find<Subscript>("indices")) return argument_step_overflows(call);
   return any_index(call, [&](const Index& index, int64_t dim) {
     const auto* slice = std::get_if<Slice>(&index);
-    return slice && step_overflows(call.self(), dim, slice->step.value_or(1));
+    if (!slice || !slice->step || dim >= call.self().rank()) return false;
+    // Picking orders the result's dims by the view's strides in bytes.
+    const int64_t unit = picks_elements(call.step) ? element_size(call.self().dtype) : 1;
+    return step_overflows(call.self(), dim, *slice->step) ||
+           (*slice->step > 0 && overflows(Wide{call.self().strides[dim]} * *slice->step * unit));
   });
 }
 
@@ -184,14 +173,6 @@ void add_view_rules(RuleBook& book) {
         kBefore,
         [](const Call& call) {
           return call.step.arguments.size() > 1 && (call.self().conj || call.self().neg);
-        }},
-       {"set-other-dtype",
-        "Python refuses a source of another dtype, but LibTorch reinterprets its bytes.",
-        {"set_"},
-        Undefined::kCall,
-        kBefore,
-        [](const Call& call) {
-          return call.operand("source") && call.operand("source")->dtype != call.self().dtype;
         }},
        {"piece-overflow",
         "The sum or the rounded-up length of the pieces wraps.",

@@ -53,6 +53,11 @@ def test_tensors(run, backend):
 
 
 @pytest.mark.parametrize("backend", ["engine", "libtorch"])
+def test_indexing(run, backend):
+    assert_runs_as_python(run, snippets_in("indexing.txt"), "--on", backend)
+
+
+@pytest.mark.parametrize("backend", ["engine", "libtorch"])
 def test_operators_on_tensors(run, backend):
     pairs = [("x", "2"), ("2", "x + 1"), ("2.5", "x + 1"), ("5", "y"), ("x", "y"), ("x", "x + 1")]
     arithmetic = "+ - * / // % ** & | ^ << >>".split()

@@ -1,6 +1,7 @@
 // Ops that change a tensor's layout or storage in place.
 #include <utility>
 
+#include "core/cpp_name.hpp"
 #include "core/require.hpp"
 #include "layout/dense.hpp"
 #include "layout/extent.hpp"
@@ -80,8 +81,8 @@ const Tensor& Tensor::resize_as_(const Tensor& the_template,
 
 const Tensor& Tensor::set_(const Tensor& source) const {
   require(source.scalar_type() == scalar_type(),
-          "Could not set tensor of type {} to a tensor of type {}",
-          python_name(source.scalar_type()), python_name(scalar_type()));
+          "Could not set tensor of type {} to a tensor of type {}", cpp_name(source.scalar_type()),
+          cpp_name(scalar_type()));
   unsafe_rebind(source.storage(), Layout(source.geometry()));
   return *this;
 }

@@ -44,6 +44,10 @@ Layout apply_slice(const Layout& layout, int64_t dim, const Slice& slice) {
   return sliced(layout, dim, slice.start, slice.stop, slice.step);
 }
 
+bool takes_all(const Slice& slice, int64_t size) {
+  return slice.start.value_or(0) == 0 && slice.stop.value_or(size) >= size && slice.step == 1;
+}
+
 /// A subscript in two parts: the view that its ints, slices and Nones make, and the tensors that
 /// then pick from that view, in the form that `index_put_` takes.
 class Subscripted {
@@ -64,35 +68,48 @@ class Subscripted {
       require<IndexError>(dim_ == 0 || dim_ + dims_under(indices[position]) <= layout.rank(),
                           "an index can only have a single ellipsis ('...')");
       if (const auto* index = std::get_if<int64_t>(&item)) {
-        layout = apply_integer(layout, dim_, *index, position);
+        select(*index, position);
       } else if (const auto* slice = std::get_if<Slice>(&item)) {
+        is_whole &= dim_ < layout.rank() && takes_all(*slice, layout.sizes[dim_]);
         layout = apply_slice(layout, dim_++, *slice);
       } else if (const auto* tensor = std::get_if<Tensor>(&item)) {
         apply_tensor(*tensor, position);
       } else if (const auto* flag = std::get_if<bool>(&item)) {
         apply_bool(*flag);
       } else {
-        layout = unsqueezed(layout, dim_++);
+        unsqueeze(dim_++);
       }
     }
   }
 
   Layout layout;
   std::vector<Tensor> picks;
+  /// Whether PyTorch makes no view on the way, and so can tell if an input is the target itself.
+  bool is_whole = true;
 
  private:
+  void select(int64_t index, size_t position) {
+    layout = apply_integer(layout, dim_, index, position);
+    is_whole = false;
+  }
+
+  void unsqueeze(int64_t dim) {
+    layout = unsqueezed(layout, dim);
+    is_whole = false;
+  }
+
   void apply_tensor(const Tensor& index, size_t position) {
     if (index.dim() > 0 || !isIntegralType(index.scalar_type(), true)) {
       add_pick(index);
     } else if (picking::is_mask(index)) {
       apply_bool(index.item<bool>());
     } else {
-      layout = apply_integer(layout, dim_, index.item<int64_t>(), position);
+      select(index.item<int64_t>(), position);
     }
   }
 
   void apply_bool(bool flag) {
-    layout = unsqueezed(layout, dim_);
+    unsqueeze(dim_);
     add_pick(zeros({flag ? 1 : 0}, kLong));
   }
 
@@ -144,8 +161,7 @@ const Tensor& Tensor::index_put_(ArrayRef<TensorIndex> indices, const Tensor& va
     return *this;
   }
   Subscripted parts(geometry(), indices);
-  // PyTorch skips slices that change nothing, and so can tell if an input is the target itself.
-  const Tensor target = parts.layout == geometry() ? *this : view_of(*this, std::move(parts.layout));
+  const Tensor target = parts.is_whole ? *this : view_of(*this, std::move(parts.layout));
   if (parts.picks.empty()) {
     assign(target, value);
   } else {

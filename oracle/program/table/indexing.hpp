@@ -24,8 +24,8 @@ void indexing_rows(Table& table) {
   table.add(CPP_METHOD(index_select), "index_select", kRead, kSelf, kDim, kSlices);
   table.add(CPP_METHOD(index_add), "index_add", kRead.values("index-sum"), kSelf, kDim, kSlices,
             kSource, kAlpha);
-  table.add(CPP_METHOD(index_add_), "index_add_", kWrite.values("index-sum"), kSelf, kDim,
-            kSlices, kSource, kAlpha);
+  table.add(CPP_METHOD(index_add_), "index_add_", kWrite.values("index-sum"), kSelf, kDim, kSlices,
+            kSource, kAlpha);
   table.add(CPP_METHOD(index_copy), "index_copy", kRead, kSelf, kDim, kSlices, kSource);
   table.add(CPP_METHOD(index_copy_), "index_copy_", kWrite, kSelf, kDim, kSlices, kSource);
   table.add(CPP_METHOD(index_fill), "index_fill.int_Scalar", kRead, kSelf, kDim, kSlices, kNumber);
@@ -58,6 +58,9 @@ void indexing_rows(Table& table) {
   table.add(CPP_METHOD(nonzero), "nonzero", kRead, self("often-zero"));
   table.add(CPP_METHOD(nonzero_numpy), "nonzero_numpy",
             kRead.spelled(Spelling::kAten).returning(Returns::kTuple), self("often-zero"));
+  table.add(CPP_FUNCTION(where), "where",
+            kRead.spelled(Spelling::kFunction).returning(Returns::kTuple),
+            operand("condition", "often-zero"));
 }
 
 }  // namespace stridecheck::table

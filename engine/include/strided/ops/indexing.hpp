@@ -59,5 +59,6 @@ inline Tensor masked_select(const Tensor& self, const Tensor& mask) {
 }
 inline Tensor nonzero(const Tensor& self) { return self.nonzero(); }
 inline std::vector<Tensor> nonzero_numpy(const Tensor& self) { return self.nonzero_numpy(); }
+inline std::vector<Tensor> where(const Tensor& condition) { return condition.nonzero_numpy(); }
 
 }  // namespace strided

@@ -18,6 +18,10 @@ using namespace picking;
 
 namespace {
 
+void require_an_index(bool has_one) {
+  require(has_one, "index_put_(): no index has a dimension to pick along");
+}
+
 void require_few_enough(const Tensor& self, TensorList indices) {
   require<IndexError>(std::ssize(indices) <= self.dim(),
                       "too many indices for tensor of dimension {} (got {})", self.dim(),
@@ -34,9 +38,10 @@ void require_mask_fits(const Tensor& self, int64_t dim, const Tensor& mask) {
 }
 
 bool broadcasts_to(IntArrayRef from, IntArrayRef to) {
-  return from.size() <= to.size() &&
-         std::ranges::equal(from, to.slice(to.size() - from.size()),
-                            [](int64_t size, int64_t wanted) { return size == wanted || size == 1; });
+  return from.size() <= to.size() && std::ranges::equal(from, to.slice(to.size() - from.size()),
+                                                        [](int64_t size, int64_t wanted) {
+                                                          return size == wanted || size == 1;
+                                                        });
 }
 
 /// Indices laid against a tensor's dims.
@@ -90,7 +95,7 @@ class Indexed {
 
   /// The result is not empty. The positions of a single axis are still to be checked.
   Picks picks() const {
-    require(!axes_.empty(), "index_put_(): no index has a dimension to pick along");
+    require_an_index(!axes_.empty());
     Picks picks{place_.sizes, place_.strides, axes_[0].positions, {}, range_of(axes_[0])};
     if (axes_.size() > 1) {
       picks.positions = zeros(shape_, kLong);
@@ -143,7 +148,8 @@ class Indexed {
       } else if (is_mask(index)) {
         require_mask_fits(self_, dim, index);
         const Tensor coordinates = index.nonzero();
-        for (int64_t d = 0; d < index.dim(); ++d) axes_.push_back({dim++, coordinates.select(1, d)});
+        for (int64_t d = 0; d < index.dim(); ++d)
+          axes_.push_back({dim++, coordinates.select(1, d)});
       } else {
         axes_.push_back({dim++, index, index.scalar_type() == kInt});
       }
@@ -209,7 +215,8 @@ Tensor only_mask(const Tensor& self, TensorList indices) {
 
 Tensor picking::pick(const Tensor& self, TensorList indices) {
   require_few_enough(self, indices);
-  if (indices.size() == 1 && indices[0].scalar_type() == kBool && indices[0].sizes() == self.sizes()) {
+  if (indices.size() == 1 && indices[0].scalar_type() == kBool &&
+      indices[0].sizes() == self.sizes()) {
     return self.masked_select(indices[0]);
   }
   const Tensor source = resolved(self);
@@ -241,6 +248,7 @@ const Tensor& Tensor::index_put_(TensorList indices, const Tensor& values, bool 
   require_few_enough(*this, indices);
   // PyTorch runs this case as masked_fill_(), which converts the value and refuses a uint8 mask.
   if (!accumulate && values.numel() == 1) {
+    require_an_index(!indices.empty());
     const Tensor mask = only_mask(*this, indices);
     if (mask.defined()) return masked_fill_(mask, values.item());
   }
@@ -252,7 +260,7 @@ const Tensor& Tensor::index_put_(TensorList indices, const Tensor& values, bool 
     const Tensor source = detached(resolved(values));
     std::vector<Tensor> own = indices.vec();
     for (Tensor& index : own) {
-      if (index.defined()) index = detached(resolved(index));
+      if (index.defined()) index = detached(index);
     }
     put(target, own, source, accumulate ? Write::Add : Write::Assign);
   });

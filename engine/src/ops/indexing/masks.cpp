@@ -1,6 +1,5 @@
 // The ops that pick elements by a mask.
-#include <array>
-
+#include "core/cpp_name.hpp"
 #include "core/require.hpp"
 #include "kernels/mask.hpp"
 #include "layout/broadcast.hpp"
@@ -15,12 +14,9 @@ using namespace picking;
 namespace {
 
 void require_bool_mask(const Tensor& mask) {
-  static constexpr std::array kNames{
-      "bool",      "unsigned char", "signed char", "short int", "int",                 "long int",
-      "c10::Half", "c10::BFloat16", "float",       "double",    "c10::complex<float>", "c10::complex<double>"};
   require(mask.scalar_type() == kBool,
           "masked_fill_ only supports boolean masks, but got mask with dtype {}",
-          kNames[static_cast<size_t>(mask.scalar_type())]);
+          cpp_name(mask.scalar_type()));
 }
 
 Scalar fill_value(const Tensor& value) {

@@ -49,9 +49,10 @@ void require_addable(const Tensor& self, int64_t dim, const Tensor& index, const
           "index_add_(): Indexing dim {} is out of bounds of the source tensor with dim {}", dim,
           source.dim());
   if (index.numel() != sizes_from_1d(source)[dim]) {
-    fail("index_add_(): Number of indices ({}) should be equal to source.size(dim): ({}), for "
-         "dim: {}",
-         index.numel(), source.size(dim), dim);
+    fail(
+        "index_add_(): Number of indices ({}) should be equal to source.size(dim): ({}), for "
+        "dim: {}",
+        index.numel(), source.size(dim), dim);
   }
   require(self.dim() == source.dim() && slice_sizes(self, dim) == slice_sizes(source, dim),
           "source tensor shape must match self tensor shape, excluding the specified dimension. "
@@ -69,6 +70,10 @@ void add_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tens
   const bool as_scatter = self.dim() > 1 && (dim == 0 || dim == self.dim() - 1) &&
                           index.scalar_type() == kLong && !is_scaled && !alpha.isBoolean();
   if (stray && as_scatter) fail_outside<RuntimeError>(stray->position, dim, picks.range.size);
+  // Otherwise it adds slice by slice, and checks the first two as add_() would.
+  if (self.dim() > 1 && !as_scatter && self.is_alias_of(source)) {
+    require_no_partial_overlap(self.select(dim, 0), source.select(dim, 0));
+  }
   require<IndexError>(!stray || stray->ordinal > 0 || self.dim() <= 1, kOutOfRange);
   const Tensor terms =
       is_scaled ? mul(source, element_of(alpha, self.scalar_type())) : apart_from(self, source);
@@ -98,9 +103,10 @@ void require_copyable(const Tensor& self, int64_t dim, const Tensor& index, cons
   const DimVector wanted = slice_sizes(self, dim);
   const DimVector given = slice_sizes(source, dim);
   if (wanted != given) {
-    fail("index_copy_(): Source/destination tensor must have same slice shapes. Destination slice "
-         "shape: {} at dimension {} and source slice shape: {} at dimension 0.",
-         spaced(wanted), dim, spaced(given));
+    fail(
+        "index_copy_(): Source/destination tensor must have same slice shapes. Destination slice "
+        "shape: {} at dimension {} and source slice shape: {} at dimension 0.",
+        spaced(wanted), dim, spaced(given));
   }
   require<IndexError>(
       index.numel() == sizes_from_1d(source)[dim],
@@ -108,8 +114,14 @@ void require_copyable(const Tensor& self, int64_t dim, const Tensor& index, cons
       index.numel(), sizes_from_1d(source)[dim]);
 }
 
+/// PyTorch first lays the picks over the storage, which an empty dim may leave too short for them.
+void require_room(const Tensor& self, const Picks& picks) {
+  if (picks.range.size == 0) self.as_strided(picks.sizes, picks.strides);
+}
+
 void copy_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source) {
   const Picks picks = slices_along(self, dim, apart_from(self, index));
+  require_room(self, picks);
   if (const auto stray = picks.first_stray()) {
     fail<IndexError>("index_copy_(): index {} is out of bounds for dimension {} with size {}",
                      stray->position, dim, picks.range.size);
@@ -191,6 +203,7 @@ const Tensor& Tensor::index_fill_(int64_t dim, const Tensor& index, const Scalar
     require(index.dim() <= 1, "Index has to be a vector/scalar");
     Picks picks = slices_along(target, dim, apart_from(target, index));
     picks.range.from_end = true;
+    require_room(target, picks);
     const Tensor element = element_of(value, scalar_type());
     if (const auto stray = picks.first_stray()) {
       fail_outside<IndexError>(stray->position, dim, picks.range.size);
