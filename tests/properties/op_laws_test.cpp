@@ -3,109 +3,77 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <vector>
 
-#include "oracle/backends/engine.hpp"
-#include "oracle/backends/libtorch.hpp"
 #include "oracle/program/elements.hpp"
 #include "oracle/script/printer.hpp"
 #include "properties/generators/programs.hpp"
+#include "tests/properties/faulty_backend.hpp"
 
-namespace stridecheck {
+namespace stridecheck::testing {
 namespace {
 
-constexpr int kProgramsPerCase = 40;
-
-class OpLaws : public ::testing::Test {
- protected:
-  /// Makes the call with `run`, exactly once and last, and judges it.
-  using Law = std::function<void(const Step& step, const Record& on_oracle)>;
-
-  void for_each_generated_step(const Law& law) {
-    for (int round = 0; round < kProgramsPerCase; ++round) {
-      const Trace trace = recorder_.record(*programs(recorder_, vocabulary_), progress_);
-      observer_.reset();
-      states.clear();
-      ran_.clear();
-      std::vector<int32_t> places;
-      for (size_t index = 0; index < trace.program.size(); ++index) {
-        Step step = trace.program[index];
-        const Record& record = trace.records[index];
-        for_each_operand(step, [&](Ref& ref) { ref.step = places[ref.step]; });
-        if (record.rule.starts_with("too-many") || !states.has_operands_of(step)) break;
-        law(step, record);
-        places.push_back(next_index() - 1);
-        // The later steps were drawn for a target that the oracle left as it was.
-        if (record.undefined == Undefined::kCall && target_of(step)) break;
-      }
-    }
-  }
+/// Steps run on one backend, with each tensor's state before and after the latest.
+class Replay {
+ public:
+  explicit Replay(Backend& backend) : observer_(backend) { observer_.reset(); }
 
   int32_t next_index() const { return static_cast<int32_t>(ran_.size()); }
 
   Observation run(const Step& step) {
-    before = states;
+    before = after;
     Observation observation = observer_.run(next_index(), step);
-    states.update(observation);
+    after.update(observation);
     ran_.push_back(step);
     return observation;
   }
 
-  void require(bool holds) const {
-    if (holds) return;
+  std::string text() const {
     std::string text;
     for (int32_t index = 0; index < next_index(); ++index) text += print_step(ran_, index) + '\n';
-    RC_FAIL(text);
+    return text;
   }
 
   StateTable before;
-  StateTable states;
-  const Budget budget;
+  StateTable after;
 
  private:
-  const std::unique_ptr<Backend> oracle_ = make_libtorch_backend(budget.bytes);
-  const std::unique_ptr<Backend> engine_ = make_engine_backend();
-  const Vocabulary vocabulary_;
-  Recorder recorder_{*oracle_, budget};
-  Observer observer_{*engine_};
-  Progress progress_;
+  Observer observer_;
   Program ran_;
 };
 
-RC_GTEST_FIXTURE_PROP(OpLaws, ACallThatThrowsChangesNothing, ()) {
-  for_each_generated_step([&](const Step& step, const Record&) {
-    const Observation observation = run(step);
-    if (observation.outcome.returned()) return;
-    for (const State& now : observation.tensors) {
-      const TensorState& was = *before.find(now->ref);
-      require(same_bytes(*was.memory, *now->memory) && was.sizes == now->sizes &&
-              was.strides == now->strides && was.offset == now->offset);
-    }
-  });
+/// Runs the step, once and last, and says whether the law held.
+using Law = bool (*)(Replay& replay, const Step& step, const Record& on_oracle);
+
+bool throwing_changes_nothing(Replay& replay, const Step& step, const Record& /*on_oracle*/) {
+  const Observation observation = replay.run(step);
+  return observation.outcome.returned() ||
+         std::ranges::all_of(observation.tensors, [&](const State& now) {
+           const TensorState& was = *replay.before.find(now->ref);
+           return same_bytes(*was.memory, *now->memory) && was.sizes == now->sizes &&
+                  was.strides == now->strides && was.offset == now->offset;
+         });
 }
 
-RC_GTEST_FIXTURE_PROP(OpLaws, NothingChangesButTheElementsThatAWriteAddresses, ()) {
-  for_each_generated_step([&](const Step& step, const Record&) {
-    const Observation observation = run(step);
-    if (step.op->effect == Effect::kRelayout) return;
-    const TensorState* target = target_of(step) ? states.find(*target_of(step)) : nullptr;
-    std::set<const Bytes*> seen;
-    for (const State& now : observation.tensors) {
-      const TensorState* was = before.find(now->ref);
-      if (!was || !seen.insert(now->memory.get()).second) continue;
-      Bytes expected = *was->memory;
-      // A resized `out` may grow its storage, and nothing is promised of the new bytes.
-      expected.insert(expected.end(), now->memory->begin() + std::ssize(expected),
-                      now->memory->end());
-      if (target && target->memory == now->memory && observation.outcome.returned()) {
-        const int64_t size = element_size(target->dtype);
-        for (const int64_t cell : cells_of(*target))
-          std::copy_n(&(*now->memory)[cell * size], size, &expected[cell * size]);
-      }
-      require(same_bytes(expected, *now->memory));
+bool only_addressed_cells_change(Replay& replay, const Step& step, const Record& /*on_oracle*/) {
+  const Observation observation = replay.run(step);
+  if (step.op->effect == Effect::kRelayout) return true;
+  const TensorState* target = target_of(step) ? replay.after.find(*target_of(step)) : nullptr;
+  std::set<const Bytes*> seen;
+  return std::ranges::all_of(observation.tensors, [&](const State& now) {
+    const TensorState* was = replay.before.find(now->ref);
+    if (!was || !seen.insert(now->memory.get()).second) return true;
+    Bytes expected = *was->memory;
+    // A resized `out` may grow its storage, and nothing is promised of the new bytes.
+    expected.insert(expected.end(), now->memory->begin() + std::ssize(expected),
+                    now->memory->end());
+    if (target && target->memory == now->memory && observation.outcome.returned()) {
+      const int64_t size = element_size(target->dtype);
+      for (const int64_t cell : cells_of(*target))
+        std::copy_n(&(*now->memory)[cell * size], size, &expected[cell * size]);
     }
+    return same_bytes(expected, *now->memory);
   });
 }
 
@@ -121,42 +89,132 @@ bool reads_values(const Op& op) {
          op.name != "as_strided_scatter";
 }
 
-RC_GTEST_FIXTURE_PROP(OpLaws, AStridedOperandGivesWhatItsContiguousCloneGives, ()) {
-  for_each_generated_step([&](const Step& step, const Record& on_oracle) {
-    if (!reads_values(*step.op) || on_oracle.undefined == Undefined::kCall) {
-      run(step);
-      return;
-    }
-    Step on_clones = step;
-    for_each_operand(on_clones, [&](Ref& ref) {
-      run({&op_for("clone"), {ref, MemoryFormat::kContiguous}});
-      ref = {next_index() - 1};
-    });
-    const int32_t index = next_index();
-    const Observation dense = run(on_clones);
-    const StateTable clones = before;
-    const Observation strided = run(step);
-    // Overlap makes only the strided call throw.
-    if (!dense.outcome.returned() || !strided.outcome.returned()) return;
+/// By the op's value rule, since a layout may change the order of a sum.
+bool has_values_of(const Call& call, int32_t item, const TensorState& result) {
+  const std::vector<Number> expected = values_of(*call.output(item));
+  const std::vector<Number> actual = values_of(result);
+  if (std::ranges::equal(expected, actual, identical)) return true;
+  const ValueRule& rule = value_rule_for(*call.step.op);
+  const Tolerance allows = rule.tolerance ? rule.tolerance(call, item) : nullptr;
+  for (int64_t at = 0; at < std::ssize(actual); ++at) {
+    if (!identical(expected[at], actual[at]) && !(allows && allows(at, expected[at], actual[at])))
+      return false;
+  }
+  return true;
+}
 
-    const Call call{on_clones, index, budget, clones, &dense};
-    const ValueRule& rule = value_rule_for(*step.op);
-    for (int32_t item = 0; item < (target_of(step) ? 1 : strided.outcome.tensors); ++item) {
-      const TensorState& result = *strided.find(target_of(step).value_or(Ref{index + 1, item}));
-      require(result.sizes == call.output(item)->sizes);
-      if (result.numel() > budget.elements || (target_of(step) && !has_distinct_cells(result)))
-        continue;
-      const std::vector<Number> expected = values_of(*call.output(item));
-      const std::vector<Number> actual = values_of(result);
-      if (std::ranges::equal(expected, actual, identical)) continue;
-      const Tolerance allows = rule.tolerance ? rule.tolerance(call, item) : nullptr;
-      for (int64_t at = 0; at < std::ssize(actual); ++at) {
-        require(identical(expected[at], actual[at]) ||
-                (allows && allows(at, expected[at], actual[at])));
-      }
-    }
+bool strides_change_no_value(Replay& replay, const Step& step, const Record& on_oracle) {
+  if (!reads_values(*step.op) || on_oracle.undefined == Undefined::kCall) {
+    replay.run(step);
+    return true;
+  }
+  Step on_clones = step;
+  for_each_operand(on_clones, [&](Ref& ref) {
+    replay.run({&op_for("clone"), {ref, MemoryFormat::kContiguous}});
+    ref = {replay.next_index() - 1};
   });
+  const int32_t index = replay.next_index();
+  const Observation dense = replay.run(on_clones);
+  const StateTable clones = replay.before;
+  const Observation strided = replay.run(step);
+  // Overlap makes only the strided call throw.
+  if (!dense.outcome.returned() || !strided.outcome.returned()) return true;
+
+  const Budget budget;
+  const Call call{on_clones, index, budget, clones, &dense};
+  for (int32_t item = 0; item < (target_of(step) ? 1 : strided.outcome.tensors); ++item) {
+    const TensorState& result = *strided.find(target_of(step).value_or(Ref{index + 1, item}));
+    if (result.sizes != call.output(item)->sizes) return false;
+    if (result.numel() > budget.elements || (target_of(step) && !has_distinct_cells(result)))
+      continue;
+    if (!has_values_of(call, item, result)) return false;
+  }
+  return true;
+}
+
+/// The steps up to the first that breaks the law, or nothing.
+std::string breach_in(const Trace& trace, Backend& backend, Law holds) {
+  Replay replay(backend);
+  std::vector<int32_t> places;
+  for (size_t index = 0; index < trace.program.size(); ++index) {
+    Step step = trace.program[index];
+    const Record& record = trace.records[index];
+    for_each_operand(step, [&](Ref& ref) { ref.step = places[ref.step]; });
+    if (record.rule.starts_with("too-many") || !replay.after.has_operands_of(step)) break;
+    if (!holds(replay, step, record)) return replay.text();
+    places.push_back(replay.next_index() - 1);
+    // The later steps were drawn for a target that the oracle left as it was.
+    if (record.undefined == Undefined::kCall && target_of(step)) break;
+  }
+  return "";
+}
+
+class OpLaws : public ::testing::Test {
+ protected:
+  void require_of_the_engine(Law law) {
+    constexpr int kProgramsPerCase = 40;
+    const auto engine = make_engine_backend();
+    for (int round = 0; round < kProgramsPerCase; ++round) {
+      const Trace trace = recorder_.record(*programs(recorder_, vocabulary_), progress_);
+      if (const std::string breach = breach_in(trace, *engine, law); !breach.empty())
+        RC_FAIL(breach);
+    }
+  }
+
+  bool is_broken_by(const Fault& fault, Law law) {
+    FaultyBackend faulty(make_engine_backend(), fault);
+    vocabulary_.test_only({&fault.op, 1});
+    for (int64_t index = 0; index < 500; ++index) {
+      const auto write = [&](Recorder&) {
+        write_program(recorder_, vocabulary_, random_for(1, index));
+      };
+      if (!breach_in(recorder_.record(write, progress_), faulty, law).empty()) return true;
+    }
+    return false;
+  }
+
+ private:
+  const std::unique_ptr<Backend> oracle_ = make_libtorch_backend(Budget().bytes);
+  Vocabulary vocabulary_;
+  Recorder recorder_{*oracle_, Budget()};
+  Progress progress_;
+};
+
+RC_GTEST_FIXTURE_PROP(OpLaws, ACallThatThrowsChangesNothing, ()) {
+  require_of_the_engine(throwing_changes_nothing);
+}
+
+RC_GTEST_FIXTURE_PROP(OpLaws, NothingChangesButTheElementsThatAWriteAddresses, ()) {
+  require_of_the_engine(only_addressed_cells_change);
+}
+
+RC_GTEST_FIXTURE_PROP(OpLaws, AStridedOperandGivesWhatItsContiguousCloneGives, ()) {
+  require_of_the_engine(strides_change_no_value);
+}
+
+const Fault kClearsTheStorageFirst{"fill_", [](Backend& real, int32_t index, const Step& step) {
+                                     std::ranges::fill(real.inspect(*target_of(step)).storage,
+                                                       std::byte{0});
+                                     return real.call(index, step);
+                                   }};
+
+TEST_F(OpLaws, NoticeAWriteBeforeAnError) {
+  EXPECT_TRUE(is_broken_by(kClearsTheStorageFirst, throwing_changes_nothing));
+}
+
+TEST_F(OpLaws, NoticeAWriteOutsideTheTarget) {
+  EXPECT_TRUE(is_broken_by(kClearsTheStorageFirst, only_addressed_cells_change));
+}
+
+TEST_F(OpLaws, NoticeAnOpThatGoesWrongOnStrides) {
+  const Fault fault{"neg", [](Backend& real, int32_t index, const Step& step) {
+                      const bool is_dense =
+                          real.inspect(*step.find<Ref>("self")).contiguity.row_major;
+                      const Step copy{&op_for("clone"), {step.arguments[0], None{}}};
+                      return real.call(index, is_dense || target_of(step) ? step : copy);
+                    }};
+  EXPECT_TRUE(is_broken_by(fault, strides_change_no_value));
 }
 
 }  // namespace
-}  // namespace stridecheck
+}  // namespace stridecheck::testing
