@@ -28,6 +28,9 @@ std::string_view reason_not_covered(std::string_view overload) {
       {{"pin_memory", "to.device", "_autocast", "cuda", "cpu"}, "devices are out of scope"},
       {{"Storage"}, "it takes a storage, which programs do not hold"}};
   static const std::map<std::string_view, std::string_view> kExactly{
+      {"linalg_diagonal", "diagonal() with the last two dims as its defaults"},
+      {"set_.source_Tensor_storage_offset", "set_() and then as_strided_()"},
+      {"slice_inverse", "a helper of PyTorch's functionalisation, which calls as_strided()"},
       {"narrow.Tensor", "narrow() with its start read from a tensor"},
       {"tensor_split.tensor_indices_or_sections",
        "tensor_split() with its cuts read from a tensor"},
