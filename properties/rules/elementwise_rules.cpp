@@ -176,7 +176,10 @@ bool promotes_to_complex32(const Call& call) {
     if (name == "out" || name == "alpha" || name == "condition") continue;
     const Value& argument = call.step.arguments[p];
     if (const Ref* ref = std::get_if<Ref>(&argument)) {
-      dtypes[call[*ref].rank() == 0 ? 1 : 2] |= bit(call[*ref].dtype);
+      // The product to which `linear` adds its bias is 0-dim if both factors are vectors.
+      const bool is_dot = (name == "input" || name == "weight") &&
+                          call.operand("input")->rank() == 1 && call.operand("weight")->rank() == 1;
+      dtypes[call[*ref].rank() == 0 || is_dot ? 1 : 2] |= bit(call[*ref].dtype);
     } else if (const auto* number = std::get_if<Number>(&argument);
                number && name != "min" && name != "max" &&
                std::holds_alternative<Complex>(*number)) {

@@ -89,7 +89,8 @@ Tolerance product_tolerance(const Call& call, int32_t /*item*/) {
     const double lost = may_underflow ? roundings * format.epsilon * format.least_normal * most : 0;
     // An infinite factor makes NaN of a partial product that has become 0.
     if (may_underflow && !is_finite(expected) && !is_finite(actual)) return true;
-    return totals_agree(expected, actual, dtype, drift * finite_size(expected) + lost,
+    const double size = finite_size(expected);
+    return totals_agree(expected, actual, dtype, (size > 0 ? drift * size : 0) + lost,
                         most * (1 + drift));
   };
 }
@@ -116,29 +117,25 @@ Tolerance softmax_tolerance(const Call& call, int32_t /*item*/) {
 /// The `k` largest or smallest values of a line.
 class TopSet {
  public:
-  TopSet(std::vector<Number> line, int64_t k, bool largest) : left_(std::move(line)) {
-    const auto is_below = [](const Number& a, const Number& b) {
-      const auto is_nan = [](const Number& x) { return std::isnan(as_double(x)); };
-      if (const auto* whole = std::get_if<int64_t>(&a)) return *whole < std::get<int64_t>(b);
-      return !is_nan(a) && (is_nan(b) || as_double(a) < as_double(b));
-    };
-    std::ranges::sort(left_, [&](const Number& a, const Number& b) {
-      return largest ? is_below(b, a) : is_below(a, b);
-    });
-    left_.resize(k);
+  TopSet(const std::vector<Number>& line, int64_t k, bool largest)
+      : left_(line.begin(), line.end()) {
+    while (std::ssize(left_) > k) left_.erase(largest ? left_.begin() : std::prev(left_.end()));
   }
 
   /// Takes `value` out, if it is still there.
-  bool take(const Number& value) {
-    const auto found =
-        std::ranges::find_if(left_, [&](const Number& item) { return equal_values(item, value); });
-    if (found == left_.end()) return false;
-    left_.erase(found);
-    return true;
-  }
+  bool take(const Number& value) { return !left_.extract(value).empty(); }
 
  private:
-  std::vector<Number> left_;
+  /// NaN is the largest value.
+  struct IsBelow {
+    bool operator()(const Number& a, const Number& b) const {
+      const auto is_nan = [](const Number& x) { return std::isnan(as_double(x)); };
+      if (const auto* whole = std::get_if<int64_t>(&a)) return *whole < std::get<int64_t>(b);
+      return !is_nan(a) && (is_nan(b) || as_double(a) < as_double(b));
+    }
+  };
+
+  std::multiset<Number, IsBelow> left_;
 };
 
 Tolerance order_tolerance(const Call& call, int32_t item) {
@@ -175,7 +172,8 @@ void add_reduction_rules(RuleBook& book) {
       book.values.end(),
       {{"sum",
         "Integers exactly; n floats within n eps sum(|x|), with float32's eps and one more "
-        "rounding for 16-bit floats, since LibTorch's order of adding follows the layout and the CPU. Where "
+        "rounding for 16-bit floats, since LibTorch's order of adding follows the layout and the "
+        "CPU. Where "
         "a partial sum can overflow, a result need not be finite.",
         sum_tolerance},
        {"product",

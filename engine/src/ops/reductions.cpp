@@ -13,6 +13,11 @@ std::optional<IntArrayRef> all_if_empty(std::optional<IntArrayRef> dims) {
   return dims && dims->empty() ? std::nullopt : dims;
 }
 
+/// LibTorch takes `dim=None` for a list of all dims, and a list limits the rank.
+void limit_rank_if_none(const Tensor& self, std::optional<IntArrayRef> dims) {
+  if (!dims) dim_set({}, self.dim());
+}
+
 /// Combines `source`, read as `dtype`, into a new tensor of that dtype. If it has no elements, the
 /// result is filled with `of_nothing`.
 Tensor reduced(const Tensor& source, const ReducedShape& shape, Combine combine, ScalarType dtype,
@@ -37,8 +42,7 @@ Tensor truth(const Tensor& self, const ReducedShape& shape, Combine combine) {
 Tensor any_or_all(const Tensor& self, std::optional<IntArrayRef> dims, bool keepdim,
                   Combine combine) {
   const ReducedShape shape(self.sizes(), dims, keepdim);
-  // Unlike the other reductions, these limit the rank even when they are given no dims.
-  dim_set({}, self.dim());
+  limit_rank_if_none(self, dims);
   const Tensor result = truth(self, shape, combine);
   return self.scalar_type() == kByte ? result.view(kByte) : result;
 }
@@ -75,15 +79,16 @@ Tensor extreme(const Tensor& self, IntArrayRef dims, bool keepdim, const Extreme
 }  // namespace
 
 Tensor Tensor::sum(std::optional<ScalarType> dtype) const {
-  return sum(std::nullopt, false, dtype);
+  return total(*this, std::nullopt, false, dtype, Combine::Sum);
 }
 
 Tensor Tensor::sum(OptionalIntArrayRef dim, bool keepdim, std::optional<ScalarType> dtype) const {
+  limit_rank_if_none(*this, dim);
   return total(*this, dim, keepdim, dtype, Combine::Sum);
 }
 
 Tensor Tensor::mean(std::optional<ScalarType> dtype) const {
-  return mean(std::nullopt, false, dtype);
+  return mean(IntArrayRef(), false, dtype);
 }
 
 Tensor Tensor::mean(OptionalIntArrayRef dim, bool keepdim, std::optional<ScalarType> dtype) const {
@@ -92,6 +97,7 @@ Tensor Tensor::mean(OptionalIntArrayRef dim, bool keepdim, std::optional<ScalarT
           "mean(): could not infer output dtype. {} dtype must be either a floating point or "
           "complex dtype. Got: {}",
           dtype ? "Optional" : "Input", type);
+  limit_rank_if_none(*this, dim);
   const ReducedShape shape(sizes(), all_if_empty(dim), keepdim);
   constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
   const Scalar of_nothing = isComplexType(type) ? Scalar(std::complex(kNaN, kNaN)) : Scalar(kNaN);
