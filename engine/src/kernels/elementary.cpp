@@ -87,7 +87,10 @@ struct Sin : Periodic {
   static T of(T a) {
     return std::sin(a);
   }
-  static auto of_vectors(auto d, auto a) { return hn::Sin(d, a); }
+  static auto of_vectors(auto d, auto a) {
+    // Highway's sine of -0 is +0.
+    return hn::IfThenElse(hn::Eq(a, hn::Zero(d)), a, hn::Sin(d, a));
+  }
 };
 
 struct Cos : Periodic {
