@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "cli/memory_limit.hpp"
 #include "oracle/backends/engine.hpp"
 #include "oracle/backends/libtorch.hpp"
 #include "oracle/script/script.hpp"
@@ -16,11 +17,13 @@ namespace {
 struct RunOptions {
   std::string file;
   bool on_libtorch = false;
+  MemoryLimit memory;
 };
 
 ExitStatus run(const RunOptions& options) {
   const Script script = load_script(options.file);
   const auto backend = options.on_libtorch ? make_libtorch_backend() : make_engine_backend();
+  options.memory.impose();
   const ScriptRun result = run_script(script, *backend, [&](std::string_view text) {
     fmt::print("{}", text);
     // LibTorch can crash, and what was printed until then must not be lost.
@@ -50,7 +53,8 @@ Command run_command() {
                      .take = [options](const std::string& file) { options->file = file; },
                      .required = true},
                     {"--on", "engine|libtorch", "Where to run it; the engine by default",
-                     take_backend}},
+                     take_backend},
+ options->memory.flag()},
           .run = [options] { return run(*options); }};
 }
 

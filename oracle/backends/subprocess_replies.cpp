@@ -16,6 +16,8 @@ using Json = nlohmann::json;
 
 constexpr size_t kLongestName = 200;
 constexpr size_t kLongestErrorText = 1 << 16;
+constexpr int kDeepestNesting = 100;
+constexpr int kMostValues = 4'000'000;
 
 /// A JSON value, and the key that it came under, for messages.
 class Field {
@@ -108,7 +110,26 @@ class Field {
   std::string_view key_;
 };
 
+/// A parsed value takes up to a hundred times the room of its text, so they are counted first.
+void require_within_limits(std::string_view line) {
+  int depth = 0;
+  int values = 0;
+  for (size_t at = 0; at < line.size(); ++at) {
+    const char next = line[at];
+    if (next == '"') {
+      for (++at; at < line.size() && line[at] != '"'; ++at) at += line[at] == '\\';
+    } else if (next == ']' || next == '}') {
+      --depth;
+    } else if ((next == '[' || next == '{') && ++depth > kDeepestNesting) {
+      throw ProtocolError(fmt::format("it nests deeper than the limit of {}", kDeepestNesting));
+    } else if ((next == '[' || next == '{' || next == ',') && ++values > kMostValues) {
+      throw ProtocolError(fmt::format("it has more than the limit of {} values", kMostValues));
+    }
+  }
+}
+
 Json parse(std::string_view line) {
+  require_within_limits(line);
   try {
     return Json::parse(line);
   } catch (const Json::exception& error) {

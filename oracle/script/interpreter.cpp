@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <new>
 #include <unordered_map>
 #include <utility>
 
@@ -292,6 +293,8 @@ ScriptRun run_script(const Script& script, Backend& backend,
     script::Interpreter(runtime).run(script.statements);
   } catch (const script::Refusal& refusal) {
     throw ScriptError(file_name, runtime.current().location, refusal.cause);
+  } catch (const std::bad_alloc&) {
+    throw ScriptError(file_name, runtime.current().location, "the script is out of memory");
   } catch (const script::PythonError& error) {
     runtime.record().uncaught =
         located(file_name, runtime.current().location,

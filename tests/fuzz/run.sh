@@ -9,7 +9,7 @@ usage: ./dev fuzz [script | replies | tensor_file] [flags]    (all three by defa
 Each target runs for 10 minutes. Flags go to libFuzzer, such as -max_total_time=60, or
 -seed=1 -runs=100000. Inputs that reach new code are kept in build/fuzz/corpus for the next run.
 One that fails is written to build/fuzz/found: once its fault is fixed, copy it to
-tests/fuzz/inputs/TARGET, where ./dev test replays it.
+tests/fuzz/inputs/TARGET, where ./dev test replays it. Name it bad-... if it is to be refused.
 TEXT
 }
 
@@ -33,7 +33,7 @@ fi
 
 [ -f $out/build.ninja ] ||
   cmake --preset dev -B $out -DCMAKE_CXX_COMPILER="$PWD/.conda/bin/clang++" -DSTRIDED_FUZZ=ON \
-    -DSTRIDED_WITH_OPENMP=OFF -DSTRIDED_WITH_CBLAS=OFF >&2
+    -DSTRIDED_WITH_OPENMP=OFF -DSTRIDED_WITH_CBLAS=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF >&2
 cmake --build $out --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
   --target "${targets[@]/#/fuzz_}" >&2
 

@@ -1,5 +1,6 @@
 """`stridecheck run`: the corpus, files as people save them, and what it says about bad ones."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -141,6 +142,30 @@ def test_a_bad_backend_gets_the_choices(run):
     result = run("", "--on", "cuda")
     assert result.returncode == 2
     assert "engine, libtorch" in result.stderr
+
+
+@pytest.mark.parametrize("backend", ["engine", "libtorch"])
+@pytest.mark.parametrize(
+    "greed",
+    [
+        "torch.ones(2**40, dtype=torch.uint8)",
+        "torch.ones(1).expand(2**38).contiguous()",
+        "torch.ones(1).expand(2**37).unbind()",
+        "x = [torch.ones(2**23)]" + "\nx += [x[0] + 1]" * 2**15,
+        "x = 'a' * 2**23" + "".join(f"\ns{i} = x + x" for i in range(2**16)),
+    ],
+    ids=["at once", "by a copy", "in views", "in pieces", "in strings"],
+)
+def test_a_terabyte_is_an_error(run, greed, backend):
+    result = run(f"import torch\n{greed}", "--on", backend, "--memory", "256")
+    assert result.returncode in (1, 2)
+    assert re.search(r"s\.py:\d+:\d+: .*(memory|bad_alloc|limit)", result.stderr)
+
+
+def test_what_fits_the_memory_limit_runs(run):
+    script = "import torch\nprint(torch.empty(2**27).shape)"
+    assert run(script).stdout == "torch.Size([134217728])\n"
+    assert "can't allocate memory" in run(script, "--memory", "256").stderr
 
 
 def test_a_long_script(run):
