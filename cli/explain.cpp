@@ -8,6 +8,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "cli/memory_limit.hpp"
 #include "oracle/backends/engine.hpp"
 #include "reports/explain/explanation.hpp"
 #include "reports/folder.hpp"
@@ -19,6 +20,7 @@ namespace {
 struct Explain {
   std::filesystem::path file;
   std::optional<std::filesystem::path> page;
+  MemoryLimit memory;
 
   ExitStatus run() const {
     const Script script = load_script(file);
@@ -26,6 +28,7 @@ struct Explain {
       throw std::invalid_argument(
           fmt::format("--html would overwrite the script, {}", file.string()));
     }
+    memory.impose();
     const Explanation explanation = explain(script, *make_engine_backend());
     if (page) write_whole(*page, explanation_html(explanation));
     fmt::print("{}", explanation_text(explanation, style_of_stdout()));
@@ -48,7 +51,8 @@ Command explain_command() {
             .take = [=](const std::string& file) { options->file = file; },
             .required = true},
            {"--html", "OUT", "Also write a page that draws each step's memory map",
-            [=](const std::string& file) { options->page = file; }}},
+            [=](const std::string& file) { options->page = file; }},
+           options->memory.flag()},
           [=] { return options->run(); }};
 }
 

@@ -45,17 +45,17 @@ Command run_command() {
     }
     options->on_libtorch = name == "libtorch";
   };
-  return {.name = "run",
-          .summary = "Run a script and print what it prints",
-          .examples = {"stridecheck run views.py", "stridecheck run views.py --on libtorch"},
-          .flags = {{.name = "FILE",
-                     .help = "Straight-line Python that uses torch",
-                     .take = [options](const std::string& file) { options->file = file; },
-                     .required = true},
-                    {"--on", "engine|libtorch", "Where to run it; the engine by default",
-                     take_backend},
- options->memory.flag()},
-          .run = [options] { return run(*options); }};
+  return {
+      .name = "run",
+      .summary = "Run a script and print what it prints",
+      .examples = {"stridecheck run views.py", "stridecheck run views.py --on libtorch"},
+      .flags = {{.name = "FILE",
+                 .help = "Straight-line Python that uses torch",
+                 .take = [options](const std::string& file) { options->file = file; },
+                 .required = true},
+                {"--on", "engine|libtorch", "Where to run it; the engine by default", take_backend},
+                options->memory.flag()},
+      .run = [options] { return run(*options); }};
 }
 
 }  // namespace stridecheck::cli

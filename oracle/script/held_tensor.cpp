@@ -87,6 +87,7 @@ std::string HeldTensor::text() const {
 
 Object HeldTensor::to_list() const {
   strided::Tensor tensor = borrow(info());
+  require_within_depth(tensor.dim());
   Integer lists = 1;
   Integer total = 0;
   for (const int64_t size : tensor.sizes()) require_within_limit(total += lists *= size);

@@ -70,6 +70,11 @@ void require_within_limit(Integer size) {
   refuse(fmt::format("the list, tuple or string is over the limit of {} items", kLargestObject));
 }
 
+void require_within_depth(size_t depth) {
+  if (depth <= kDeepestSequence) return;
+  refuse(fmt::format("lists and tuples nest deeper than the limit of {}", kDeepestSequence));
+}
+
 std::optional<Integer> Object::integer() const {
   if (const auto* flag = as<bool>()) return *flag;
   if (const auto* whole = as<Integer>()) return *whole;
@@ -88,6 +93,7 @@ const Sequence* Object::sequence() const {
 }
 
 Object make_string(std::string text) {
+  require_within_limit(text.size());
   return {std::make_shared<const std::string>(std::move(text))};
 }
 
@@ -111,9 +117,7 @@ Object make_sequence(Sequence::Kind kind, std::vector<Object> items, std::string
     made->weight += inner->weight;
   }
   require_within_limit(made->weight);
-  if (made->depth > kDeepestSequence) {
-    refuse(fmt::format("lists and tuples nest deeper than the limit of {}", kDeepestSequence));
-  }
+  require_within_depth(made->depth);
   return {std::move(made)};
 }
 

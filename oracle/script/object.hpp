@@ -31,6 +31,7 @@ struct Refusal {
 /// The most items in a list or tuple, nested ones included, and the most bytes in a string.
 inline constexpr size_t kLargestObject = size_t{1} << 24;
 void require_within_limit(Integer size);
+void require_within_depth(size_t depth);
 
 class HeldTensor;
 struct Sequence;

@@ -28,7 +28,8 @@ struct Target {
 /// By file name. Those that are to be refused start with "bad-".
 std::map<std::string, std::string> inputs_of(const Target& target) {
   std::map<std::string, std::string> inputs;
-  for (const fs::path& path : fs::directory_iterator(fs::path(TESTS_DIR "/fuzz/inputs") / target.name)) {
+  for (const fs::path& path :
+       fs::directory_iterator(fs::path(TESTS_DIR "/fuzz/inputs") / target.name)) {
     std::ostringstream bytes;
     bytes << std::ifstream(path, std::ios::binary).rdbuf();
     inputs[path.filename()] = bytes.str();
@@ -71,7 +72,7 @@ TEST_P(Parser, AcceptsOrRefusesDamagedInputs) {
   const auto inputs = inputs_of(GetParam());
   rc::detail::TestParams params;
   params.seed = 1;
-  params.maxSuccess = 5000;
+  params.maxSuccess = 20000;
   int accepted = 0;
   const auto result = rc::detail::checkTestable(
       [&] {

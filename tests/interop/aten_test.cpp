@@ -49,7 +49,9 @@ TEST(Port, Shapes) { expect_same_output(on_aten::shapes, on_engine::shapes); }
 TEST(Port, Reductions) { expect_same_output(on_aten::reductions, on_engine::reductions); }
 TEST(Port, Products) { expect_same_output(on_aten::products, on_engine::products); }
 TEST(Port, Picks) { expect_same_output(on_aten::picks, on_engine::picks); }
-TEST(Port, RandomNumbers) { expect_same_output(on_aten::random_numbers, on_engine::random_numbers); }
+TEST(Port, RandomNumbers) {
+  expect_same_output(on_aten::random_numbers, on_engine::random_numbers);
+}
 TEST(Port, Threads) { expect_same_output(on_aten::threads, on_engine::threads); }
 TEST(Port, Mistakes) { expect_same_output(on_aten::mistakes, on_engine::mistakes); }
 

@@ -98,7 +98,8 @@ inline void shapes(std::ostream& out) {
   show(out, lib::stack({x, x.roll(1, 1), lib::roll(x, {1, 1}, {0, 1})}, -1));
   show(out, lib::constant_pad_nd(x, {1, 0, 0, 1}, 114));
   show(out, x.repeat({2, 1}).repeat_interleave(2, 1).triu(1));
-  show(out, lib::pixel_shuffle(x.repeat({1, 4, 1, 1}), 2).contiguous(lib::MemoryFormat::ChannelsLast));
+  show(out,
+       lib::pixel_shuffle(x.repeat({1, 4, 1, 1}), 2).contiguous(lib::MemoryFormat::ChannelsLast));
   show(out, lib::eye(2, lib::kLong) + lib::linspace(0, 1, 2).diag());
   for (const Tensor& axis : lib::meshgrid({x[0], x[1]}, "xy")) show(out, axis);
 }

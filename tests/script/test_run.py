@@ -93,6 +93,8 @@ ON_REACHING = {
     "x = 2**127": "3:6: the integer is over the limit of 128 bits",
     "x = [[0] * 10**4] * 10**5": "3:19: the list, tuple or string is over the limit",
     "torch.ones(1).expand(2**40).tolist()": "3:29: the list, tuple or string is over the limit",
+    "torch.ones([1] * 10**5).tolist()": "3:25: lists and tuples nest deeper than the limit of 200",
+    "repr('\\\\' * 2**23)": "3:1: the list, tuple or string is over the limit",
     "x = [0]; x[0] = x": "3:11: changing a list in place so that it nests deeper",
     "x = ()" + "\nx = (x,)" * 300: "203:6: lists and tuples nest deeper than the limit of 200",
     "print(torch.ones(1).expand([2] * 40))": "3:1: cannot print a tensor of shape",
