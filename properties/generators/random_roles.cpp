@@ -18,7 +18,8 @@ DType result_dtype(Draw& draw) {
 int64_t draw_magnitude(Draw& draw) {
   const DType dtype = result_dtype(draw);
   if (dtype == DType::kBool) return draw.dice.between(0, 2);
-  const int64_t bits = is_integral(dtype) || dtype == DType::kFloat16 ? 8 * element_size(dtype) : 64;
+  const int64_t bits =
+      is_integral(dtype) || dtype == DType::kFloat16 ? 8 * element_size(dtype) : 64;
   if (draw.dice.one_in(3)) return draw.dice.between(0, 100);
   const int64_t power = bits > 28 && draw.dice.one_in(8) ? 28 : draw.dice.between(2, bits - 2);
   return (int64_t{1} << power) + draw.dice.between(-3, 3);

@@ -1,5 +1,5 @@
-// A rule that makes a whole call undefined is asked before it, or else the oracle would draw numbers
-// that the subject does not.
+// A rule that makes a whole call undefined is asked before it, or else the oracle would draw
+// numbers that the subject does not.
 #include <algorithm>
 #include <cmath>
 

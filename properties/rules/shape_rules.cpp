@@ -14,6 +14,11 @@ using enum UndefinedRule::Asked;
 bool tiling_overflows(const Call& call) {
   const Ints& repeats = std::get<Ints>(call.step.arguments.back());
   const Ints& sizes = call.self().sizes;
+  if (repeats.size() < sizes.size() && call.step.op->name == "repeat") return false;
+  Ints factors = repeats;
+  factors.insert(factors.end(), sizes.begin(), sizes.end());
+  // An empty result passes through shapes that lack its zeros.
+  if (std::erase(factors, 0) > 0 && product_overflows(factors)) return true;
   const auto fits = [](int64_t count, int64_t size) { return !overflows(Wide{count} * size); };
   const auto [count, size] =
       std::mismatch(repeats.rbegin(), repeats.rend(), sizes.rbegin(), sizes.rend(), fits);
@@ -67,9 +72,8 @@ bool repeated_position_wraps(const Call& call) {
     return false;
   }
   const int64_t slices = slices_of(call).value_or(counts->numel());
-  const int64_t limit = int64_t{1} << (counts->dtype == DType::kUInt8
-                                           ? 8
-                                           : 8 * element_size(counts->dtype) - 1);
+  const int64_t limit =
+      int64_t{1} << (counts->dtype == DType::kUInt8 ? 8 : 8 * element_size(counts->dtype) - 1);
   if (slices <= limit || (counts->numel() != slices && counts->numel() != 1)) return false;
   const std::vector<Number> each = values_of(*counts);
   return std::any_of(each.begin() + (each.size() == 1 ? 0 : limit), each.end(),
@@ -79,6 +83,10 @@ bool repeated_position_wraps(const Call& call) {
 bool unshuffles_nothing(const Call& call) {
   return call.returned() && call.self().numel() == 0 &&
          *call.step.find<int64_t>("downscale_factor") > 1;
+}
+
+bool refuses_format(const Call& call) {
+  return call.after->outcome.message.starts_with("Unsupported memory format");
 }
 
 bool storage_ends_within_an_element(const Call& call) {
@@ -159,16 +167,16 @@ Tolerance linspace_tolerance(const Call& call, int32_t /*item*/) {
 }  // namespace
 
 void add_shape_rules(RuleBook& book) {
-  book.values.push_back(
-      {"linspace",
-       "Within 2 eps of the larger end, and an integer either side of a term that is all but whole: "
-       "LibTorch fuses the multiply and the add only on some processors.",
-       linspace_tolerance});
+  book.values.push_back({"linspace",
+                         "Within 2 eps of the larger end, and an integer either side of a term "
+                         "that is all but whole: "
+                         "LibTorch fuses the multiply and the add only on some processors.",
+                         linspace_tolerance});
 
   book.undefined.insert(
       book.undefined.end(),
       {{"result-size-overflow",
-        "The sum or product that gives a size of the result wraps.",
+        "The sum or product that gives a size of the result, or of a tensor on the way, wraps.",
         {"repeat", "tile", "repeat_interleave", "diag", "diag_embed", "pad", "constant_pad_nd"},
         Undefined::kCall,
         kBefore,
@@ -186,6 +194,12 @@ void add_shape_rules(RuleBook& book) {
         Undefined::kCall,
         kAfter,
         unshuffles_nothing},
+       {"shuffle-refuses-format",
+        "A valid image is refused if its strides resemble channels-last-3d.",
+        {"pixel_shuffle", "pixel_unshuffle"},
+        Undefined::kCall,
+        kAfter,
+        refuses_format},
        {"scatter-ragged-storage",
         "An internal assertion fails if the storage is no whole number of elements.",
         {"slice_scatter", "select_scatter", "diagonal_scatter", "as_strided_scatter"},

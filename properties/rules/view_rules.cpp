@@ -31,8 +31,13 @@ bool step_overflows(const TensorState& tensor, int64_t dim, int64_t step) {
 bool argument_step_overflows(const Call& call) {
   const auto* named = call.step.find<int64_t>("dim");
   const int64_t dim = named ? *named : *call.step.find<int64_t>("dimension");
-  return step_overflows(call.self(), dim < 0 ? dim + call.self().rank() : dim,
-                        *call.step.find<int64_t>("step"));
+  const int64_t step = *call.step.find<int64_t>("step");
+  const TensorState& self = call.self();
+  // slice_scatter() slices a dense copy of such a tensor, whose strides may be larger.
+  const bool is_packed_first =
+      call.operand("src") && (self.conj || self.neg || std::ranges::count(self.strides, 0) > 0);
+  return (is_packed_first && overflows(Wide{self.numel()} * step)) ||
+         step_overflows(self, dim < 0 ? dim + self.rank() : dim, step);
 }
 
 /// Whether `holds(index, dim)` for an index other than `...`, and the dim of `self` that it meets.

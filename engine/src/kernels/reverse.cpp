@@ -21,71 +21,95 @@ namespace {
 
 constexpr int64_t kWindow = 16;
 
-/// Moves runs of short rows that lie side by side in both operands, with one byte shuffle for as
-/// many rows as fit a window. Gives how many rows of each run it moved: a window must not leave it.
+/// Moves a run of short rows that lie side by side in both operands, with one byte shuffle for as
+/// many rows as fit a window.
 template <int64_t Unit>
-int64_t shuffle_rows([[maybe_unused]] const Pointers& data, const Axis& row, const Axis& rows,
-                     [[maybe_unused]] const Axis& runs) {
-  const int64_t row_bytes = row.size * Unit;
-  if (row_bytes > kWindow || rows.size * row_bytes < 2 * kWindow ||
-      std::abs(row.steps[1]) != Unit || std::abs(rows.steps[1]) != row_bytes ||
-      row.steps[0] != Unit || rows.steps[0] != row_bytes) {
-    return 0;
-  }
-#if HWY_TARGET == HWY_SCALAR
-  return 0;
-#else
-  const int64_t per_window = kWindow / row_bytes;
-  const int64_t lowest =
-      (row.steps[1] < 0 ? Unit - row_bytes : 0) + (rows.steps[1] < 0 ? row_bytes - kWindow : 0);
-  std::array<uint8_t, kWindow> picks{};
-  uint8_t* pick = picks.data();
-  for (int64_t r = 0; r < per_window; ++r) {
-    for (int64_t e = 0; e < row.size; ++e) {
-      for (int64_t b = 0; b < Unit; ++b) *pick++ = r * rows.steps[1] + e * row.steps[1] + b - lowest;
+class RowShuffle {
+ public:
+  RowShuffle(const Axis& row, const Axis& rows) {
+    const int64_t row_bytes = row.size * Unit;
+    if (HWY_TARGET == HWY_SCALAR || row_bytes > kWindow || rows.size * row_bytes < 2 * kWindow ||
+        std::abs(row.steps[1]) != Unit || std::abs(rows.steps[1]) != row_bytes ||
+        row.steps[0] != Unit || rows.steps[0] != row_bytes) {
+      return;
     }
+    const int64_t per_window = kWindow / row_bytes;
+    lowest_ =
+        (row.steps[1] < 0 ? Unit - row_bytes : 0) + (rows.steps[1] < 0 ? row_bytes - kWindow : 0);
+    uint8_t* pick = picks_.data();
+    for (int64_t r = 0; r < per_window; ++r) {
+      for (int64_t e = 0; e < row.size; ++e) {
+        const int64_t element = r * rows.steps[1] + e * row.steps[1] - lowest_;
+        for (int64_t b = 0; b < Unit; ++b) *pick++ = element + b;
+      }
+    }
+    to_step_ = per_window * row_bytes;
+    from_step_ = per_window * rows.steps[1];
+    windows_ = (rows.size * row_bytes - kWindow) / to_step_ + 1;
+    rows_moved_ = windows_ * per_window;
   }
-  const hn::Full128<uint8_t> d;
-  const auto order = hn::LoadU(d, picks.data());
-  const int64_t to_step = per_window * row_bytes;
-  const int64_t from_step = per_window * rows.steps[1];
-  const int64_t windows = (rows.size * row_bytes - kWindow) / to_step + 1;
-  for (int64_t run = 0; run < runs.size; ++run) {
-    std::byte* const to = data[0] + run * runs.steps[0];
-    const std::byte* const from = data[1] + run * runs.steps[1] + lowest;
+
+  /// Not all, since a window must not leave the run; 0 if the rows do not suit.
+  int64_t rows_moved() const { return rows_moved_; }
+
+  HWY_INLINE void move([[maybe_unused]] std::byte* to,
+                       [[maybe_unused]] const std::byte* from) const {
+#if HWY_TARGET != HWY_SCALAR
+    const hn::Full128<uint8_t> d;
+    const auto order = hn::LoadU(d, picks_.data());
+    // Copies, which no store can change.
+    const auto [lowest, to_step, from_step, windows] =
+        std::array{lowest_, to_step_, from_step_, windows_};
 #pragma GCC unroll 4
     for (int64_t w = 0; w < windows; ++w) {
-      store(hn::TableLookupBytes(load(d, from + w * from_step), order), d, to + w * to_step);
+      const auto window = load(d, from + lowest + w * from_step);
+      store(hn::TableLookupBytes(window, order), d, to + w * to_step);
     }
-  }
-  return windows * per_window;
 #endif
-}
+  }
 
+ private:
+  std::array<uint8_t, kWindow> picks_{};
+  int64_t lowest_ = 0;
+  int64_t to_step_ = 0;
+  int64_t from_step_ = 0;
+  int64_t windows_ = 0;
+  int64_t rows_moved_ = 0;
+};
+
+/// Moves the block, and its likes along `repeats`.
 template <int64_t Unit>
-void move_either_way(const Block& block) {
+void move_either_way(Block block, const Axis& repeats) {
   const Axis inner = block.inner;
   const Axis outer = block.outer;
-  const int64_t first_row = shuffle_rows<Unit>(block.data, inner, outer, {1, {}});
-  if (first_row == 0 && inner.steps[1] >= 0) return move_rows(block, Unit);
-  const int64_t first_column =
-      first_row > 0 ? 0 : shuffle_rows<Unit>(block.data, {1, {Unit, Unit}}, inner, outer);
-  for (int64_t row = first_row; row < outer.size; ++row) {
-    std::byte* const to = block.at(0, row);
-    const std::byte* const from = block.at(1, row);
+  const RowShuffle<Unit> whole_rows(inner, outer);
+  const RowShuffle<Unit> elements({1, {Unit, Unit}}, inner);
+  const Pointers first = block.data;
+  for (int64_t repeat = 0; repeat < repeats.size; ++repeat) {
+    block.data = {first[0] + repeat * repeats.steps[0], first[1] + repeat * repeats.steps[1]};
+    if (whole_rows.rows_moved() == 0 && inner.steps[1] >= 0) {
+      move_rows(block, Unit);
+      continue;
+    }
+    whole_rows.move(block.data[0], block.data[1]);
+    for (int64_t row = whole_rows.rows_moved(); row < outer.size; ++row) {
+      std::byte* const to = block.at(0, row);
+      const std::byte* const from = block.at(1, row);
+      elements.move(to, from);
 #pragma GCC unroll 4
-    for (int64_t i = first_column; i < inner.size; ++i) {
-      std::memcpy(to + i * inner.steps[0], from + i * inner.steps[1], Unit);
+      for (int64_t i = elements.rows_moved(); i < inner.size; ++i) {
+        std::memcpy(to + i * inner.steps[0], from + i * inner.steps[1], Unit);
+      }
     }
   }
 }
 
-void reverse_kernel(const Block& block, int64_t unit) {
-  if (unit == 1) return move_either_way<1>(block);
-  if (unit == 2) return move_either_way<2>(block);
-  if (unit == 4) return move_either_way<4>(block);
-  if (unit == 8) return move_either_way<8>(block);
-  move_either_way<16>(block);
+void reverse_kernel(const Block& block, const Axis& repeats, int64_t unit) {
+  if (unit == 1) return move_either_way<1>(block, repeats);
+  if (unit == 2) return move_either_way<2>(block, repeats);
+  if (unit == 4) return move_either_way<4>(block, repeats);
+  if (unit == 8) return move_either_way<8>(block, repeats);
+  move_either_way<16>(block, repeats);
 }
 
 }  // namespace
@@ -96,6 +120,28 @@ HWY_AFTER_NAMESPACE();
 namespace strided::kernels {
 
 HWY_EXPORT(reverse_kernel);
+
+namespace {
+
+constexpr int64_t kTileBytes = int64_t{16} << 10;
+
+/// Rows with gaps are read fastest forwards, so they are packed first, and reversed from there.
+void pack_and_reverse(const Block& tile, int64_t unit) {
+  alignas(kCacheLine) std::array<std::byte, kTileBytes> packed;
+  const Axis& inner = tile.inner;
+  const Axis& outer = tile.outer;
+  const int64_t row_bytes = inner.size * unit;
+  move_rows({{packed.data(), tile.at(1, 0, inner.size - 1)},
+             {inner.size, {unit, -inner.steps[1]}},
+             {outer.size, {row_bytes, outer.steps[1]}}},
+            unit);
+  const Block reversed{{tile.data[0], packed.data() + row_bytes - unit},
+                       {inner.size, {inner.steps[0], -unit}},
+                       {outer.size, {outer.steps[0], row_bytes}}};
+  HWY_DYNAMIC_DISPATCH(reverse_kernel)(reversed, {1, {}}, unit);
+}
+
+}  // namespace
 
 void copy_reversed(IntArrayRef sizes, const Strided& target, const Strided& source,
                    uint64_t reversed) {
@@ -108,11 +154,17 @@ void copy_reversed(IntArrayRef sizes, const Strided& target, const Strided& sour
     strides[d] = -strides[d];
   }
   Plan plan(sizes, {target, {first, strides, source.dtype}});
-  // A block's last columns are moved in a second pass, which should find them in the cache.
-  if (const int64_t row_bytes = plan.axis(0).size * unit; row_bytes > kCacheLine) {
-    plan.tile(plan.axis(0).size, std::max<int64_t>(1, (16 << 10) / row_bytes));
+  if (const Axis row = plan.axis(0); row.steps[1] < -unit && row.size * unit >= kCacheLine) {
+    const int64_t columns = std::min(row.size, kTileBytes / unit);
+    plan.tile(columns, kTileBytes / unit / columns);
+    return plan.run_parallel([&](const Block& tile) { pack_and_reverse(tile, unit); });
   }
-  plan.run_parallel([&](const Block& block) { HWY_DYNAMIC_DISPATCH(reverse_kernel)(block, unit); });
+  plan.divide([&](const Plan& part) {
+    Plan rest(part);
+    const Axis repeats = rest.rank() > 2 ? rest.take_axis(2) : Axis{1, {}};
+    rest.run(
+        [&](const Block& block) { HWY_DYNAMIC_DISPATCH(reverse_kernel)(block, repeats, unit); });
+  });
 }
 
 }  // namespace strided::kernels

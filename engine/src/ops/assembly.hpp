@@ -8,10 +8,12 @@
 // The steps of ops that assemble a new tensor from pieces of others.
 namespace strided {
 
+inline bool has_flips(const Tensor& tensor) { return tensor.is_conj() || tensor.is_neg(); }
+
 /// The tensor itself, or a copy that stores its values as they read. PyTorch hands most ops such a
 /// copy, so that is also the layout from which their results follow.
 inline Tensor without_flips(const Tensor& tensor) {
-  return tensor.is_conj() || tensor.is_neg() ? tensor.clone() : tensor;
+  return has_flips(tensor) ? tensor.clone() : tensor;
 }
 
 /// The elements of a tensor that has some, from the one `skipped` cells after its first.

@@ -35,7 +35,8 @@ void fill_margins(const Tensor& target, IntArrayRef corner, IntArrayRef inner,
     sizes[d] = corner[d];
     if (corner[d] > 0) kernels::fill(sizes, elements_from(target, start), element.data());
     sizes[d] = after;
-    if (after > 0) kernels::fill(sizes, elements_from(target, start + end * stride), element.data());
+    if (after > 0)
+      kernels::fill(sizes, elements_from(target, start + end * stride), element.data());
     sizes[d] = inner[d];
     start += corner[d] * stride;
   }
@@ -49,7 +50,7 @@ bool is_expanded(const Layout& layout) {
 }
 
 Tensor with_own_storage(const Tensor& self) {
-  if (self.is_conj() || self.is_neg() || is_expanded(self.geometry())) return self.clone();
+  if (has_flips(self) || is_expanded(self.geometry())) return self.clone();
   const Storage& old = self.storage();
   Storage storage(old.nbytes());
   if (old.nbytes() > 0) {

@@ -1,8 +1,11 @@
 // cat, and the ops that are made of it.
 #include <algorithm>
+#include <ranges>
 #include <utility>
 #include <vector>
 
+#include "kernels/move.hpp"
+#include "kernels/short_run.hpp"
 #include "layout/dense.hpp"
 #include "layout/dims.hpp"
 #include "layout/window.hpp"
@@ -54,6 +57,83 @@ DimVector joined_sizes(TensorList tensors, IntArrayRef model, int64_t dim) {
   return sizes;
 }
 
+/// Copies the parts one after another along `dim`. A part that lacks that dim is one slice thick.
+void place_in_turn(const Tensor& result, TensorList parts, int64_t dim) {
+  const kernels::Strided whole = elements_of(result);
+  const int64_t unit = result.element_size();
+  const int64_t step = whole.strides[dim] * unit;
+  const int64_t row_bytes = step * result.sizes()[dim];
+  const bool is_row_major = IntArrayRef(contiguous_strides(result.sizes())) == whole.strides;
+  DimVector slice_strides(whole.strides);
+  slice_strides.erase_at(dim);
+  std::byte* to = whole.data;
+  for (const Tensor& part : parts) {
+    const kernels::Strided source = elements_of(part);
+    if (!source.data) continue;
+    const bool is_slice = part.dim() < result.dim();
+    const int64_t thickness = is_slice ? step : step * part.sizes()[dim];
+    const int64_t few = is_row_major && source.dtype == whole.dtype
+                            ? kernels::short_run_length(part.sizes(), source.strides)
+                            : 0;
+    if (few > 0) {
+      const kernels::Axis rows{few * unit / thickness, {row_bytes, thickness}};
+      kernels::move_rows({{to, source.data}, rows, {1, {}}}, thickness);
+    } else {
+      kernels::copy(part.sizes(), {to, is_slice ? slice_strides : whole.strides, whole.dtype},
+                    source);
+    }
+    to += thickness;
+  }
+}
+
+/// For parts whose elements alternate in the result. Writing each in turn would pass over all of
+/// the result for each, so a slab at a time is gathered in planes, and interleaved from there.
+void interleave(const Tensor& result, TensorList parts, int64_t dim) {
+  constexpr size_t kSlabBytes = size_t{512} << 10;
+  if (result.nbytes() <= kSlabBytes) {
+    const Tensor channels = result.movedim(dim, 0);
+    const Tensor planes = empty(channels.sizes(), result.options());
+    for (int64_t i = 0; i < std::ssize(parts); ++i) {
+      const Tensor& part = parts[i];
+      copy_values(planes.select(0, i), part.dim() < result.dim() ? part : part.select(dim, 0));
+    }
+    return copy_values(channels, planes);
+  }
+  const auto span = [&](int64_t d) { return result.size(d) > 1 ? result.stride(d) : 0; };
+  const int64_t cut = std::ranges::max(std::views::iota(int64_t{0}, result.dim()), {}, span);
+  const int64_t size = result.size(cut);
+  for (const auto& [start, length] :
+       {std::pair(int64_t{0}, size / 2), {size / 2, size - size / 2}}) {
+    const auto half_of = [&](const Tensor& tensor) {
+      return tensor.narrow(tensor.dim() < result.dim() && cut > dim ? cut - 1 : cut, start, length);
+    };
+    interleave(half_of(result), each_of(parts, half_of), dim);
+  }
+}
+
+Tensor filled_with(Tensor result, TensorList parts, int64_t dim) {
+  constexpr int64_t kFewElements = 4096;
+  constexpr int64_t kMostChannels = 4;
+  const int64_t count = result.numel();
+  if (count == 0) return result;
+  const int64_t channels = std::ssize(parts);
+  const auto is_channel = [&](const Tensor& part) { return part.numel() * channels == count; };
+  if (count > kFewElements && result.strides()[dim] == 1 && result.sizes()[dim] == channels &&
+      channels > 1 && channels <= kMostChannels && std::ranges::all_of(parts, is_channel)) {
+    interleave(result, parts, dim);
+  } else {
+    place_in_turn(result, parts, dim);
+  }
+  return result;
+}
+
+/// `cat` of the tensors as `raise` makes them, which leaves those of `rank` dims or more alone.
+Tensor cat_at_rank(TensorList tensors, int64_t dim, int64_t rank, Tensor (*raise)(const Tensor&)) {
+  const auto is_low = [&](const Tensor& tensor) { return tensor.dim() < rank; };
+  return std::ranges::any_of(tensors, is_low) ? cat(each_of(tensors, raise), dim)
+                                              : cat(tensors, dim);
+}
+
 /// Copies the block of `sizes`, whose dims from `dim` on are yet to be cut where they wrap round.
 void copy_rolled(DimVector& sizes, kernels::Strided target, kernels::Strided source,
                  IntArrayRef shifts, size_t dim) {
@@ -97,9 +177,7 @@ Tensor cat(TensorList tensors, int64_t dim) {
   require<ValueError>(!tensors.empty(), "torch.cat(): expected a non-empty list of Tensors");
   MemoryFormat format = suggested_format(tensors.front().geometry());
   for (size_t i = 0; i < tensors.size(); ++i) {
-    if (tensors[i].is_conj() || tensors[i].is_neg()) {
-      return cat(each_of(tensors, without_flips), dim);
-    }
+    if (has_flips(tensors[i])) return cat(each_of(tensors, without_flips), dim);
     require(tensors[i].dim() > 0, "zero-dimensional tensor (at position {}) cannot be concatenated",
             i);
     if (format != MemoryFormat::Contiguous) {
@@ -109,15 +187,8 @@ Tensor cat(TensorList tensors, int64_t dim) {
   const Tensor* model = std::ranges::find_if_not(tensors, fits_any_shape);
   if (model == tensors.end()) return empty({0}, result_type(tensors));
   dim = wrap_dim(dim, model->dim());
-  Tensor result = empty(joined_sizes(tensors, model->sizes(), dim), result_type(tensors), format);
-  int64_t start = 0;
-  for (const Tensor& tensor : tensors) {
-    if (tensor.numel() == 0) continue;
-    kernels::copy(tensor.sizes(), elements_from(result, start * result.strides()[dim]),
-                  elements_of(tensor));
-    start += tensor.sizes()[dim];
-  }
-  return result;
+  const DimVector sizes = joined_sizes(tensors, model->sizes(), dim);
+  return filled_with(empty(sizes, result_type(tensors), format), tensors, dim);
 }
 
 Tensor stack(TensorList tensors, int64_t dim) {
@@ -129,28 +200,37 @@ Tensor stack(TensorList tensors, int64_t dim) {
             "stack expects each tensor to be equal size, but got {} at entry 0 and {} at entry {}",
             first.sizes(), tensors[i].sizes(), i);
   }
-  if (dim == first.dim()) {
-    const auto widened = [&](const Tensor& tensor) { return without_flips(tensor).unsqueeze(dim); };
-    return cat(each_of(tensors, widened), dim);
-  }
+  if (std::ranges::any_of(tensors, has_flips)) return stack(each_of(tensors, without_flips), dim);
   DimVector sizes(first.sizes());
   sizes.insert_at(dim, std::ssize(tensors));
+  // PyTorch's layout is that of a `cat`: of the tensors with a last dim added, or else regrouped.
+  Layout joined = first.geometry();
+  if (dim == first.dim()) {
+    joined.sizes.push_back(1);
+    joined.strides.push_back(1);
+  }
+  if (first.numel() > 0 && suggested_format(joined) == MemoryFormat::Contiguous) {
+    return filled_with(empty(sizes, result_type(tensors)), tensors, dim);
+  }
+  if (dim == first.dim()) {
+    return cat(each_of(tensors, [&](const Tensor& tensor) { return tensor.unsqueeze(dim); }), dim);
+  }
   return regrouped_result(cat(tensors, dim), sizes);
 }
 
 Tensor hstack(TensorList tensors) {
   require(!tensors.empty(), "hstack expects a non-empty TensorList");
-  return cat(each_of(tensors, atleast_1d), tensors.front().dim() > 1 ? 1 : 0);
+  return cat_at_rank(tensors, tensors.front().dim() > 1 ? 1 : 0, 1, atleast_1d);
 }
 
 Tensor vstack(TensorList tensors) {
   require(!tensors.empty(), "vstack expects a non-empty TensorList");
-  return cat(each_of(tensors, atleast_2d), 0);
+  return cat_at_rank(tensors, 0, 2, atleast_2d);
 }
 
 Tensor dstack(TensorList tensors) {
   require(!tensors.empty(), "dstack expects a non-empty TensorList");
-  return cat(each_of(tensors, atleast_3d), 2);
+  return cat_at_rank(tensors, 2, 3, atleast_3d);
 }
 
 Tensor Tensor::roll(IntArrayRef shifts, IntArrayRef dims) const {

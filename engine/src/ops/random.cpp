@@ -15,6 +15,7 @@
 #include "core/require.hpp"
 #include "kernels/cast.hpp"
 #include "kernels/twister.hpp"
+#include "kernels/units.hpp"
 #include "strided/ops/factories.hpp"
 #include "strided/ops/likes.hpp"
 
@@ -238,10 +239,18 @@ Tensor with_integers(Tensor result, Range range) {
   const Reals reals(result);
   Draws draws;
   reals.write<int64_t>(0, reals.count, [&](int64_t* out, int64_t count) {
-    const auto keep = [=]<class Bits>(int64_t i, Bits bits) {
-      out[i] = static_cast<int64_t>(low + bits % static_cast<Bits>(width));
-    };
-    width < 1U << 28 ? draws.each<uint32_t>(count, keep) : draws.each<uint64_t>(count, keep);
+    if (width >= 1U << 28) {
+      return draws.each<uint64_t>(count, [=](int64_t i, uint64_t bits) {
+        out[i] = static_cast<int64_t>(low + bits % width);
+      });
+    }
+    // The remainder is the fraction of bits / width, scaled up: two products, and no division.
+    const uint64_t reciprocal = ~uint64_t{0} / width + 1;
+    draws.each<uint32_t>(count, [=](int64_t i, uint32_t bits) {
+      const uint64_t fraction = reciprocal * bits;
+      out[i] =
+          static_cast<int64_t>(low + static_cast<uint64_t>(__uint128_t{fraction} * width >> 64));
+    });
   });
   return result;
 }
@@ -251,13 +260,26 @@ Tensor with_integers(Tensor result, Range range) {
 template <class T>
 void shuffle(T* items, int64_t count) {
   Draws draws;
-  if (count < std::numeric_limits<uint32_t>::max() / 20) {
-    draws.each<uint32_t>(count - 1, [=](int64_t i, uint32_t bits) {
-      std::swap(items[i], items[i + bits % static_cast<uint32_t>(count - i)]);
-    });
-  } else {
-    draws.each<uint64_t>(
-        count, [=](int64_t i, uint64_t bits) { std::swap(items[i], items[bits % (i + 1)]); });
+  const bool takes_one_word = count < std::numeric_limits<uint32_t>::max() / 20;
+  const int64_t swaps = takes_one_word ? count - 1 : count;
+  std::array<int64_t, kBatch> partners;
+  for (int64_t first = 0; first < swaps; first += kBatch) {
+    const int64_t batch = std::min(kBatch, swaps - first);
+    // A batch's partners are fetched side by side, before any is needed.
+    const auto choose = [&partners, items](int64_t i, int64_t partner) {
+      partners[i] = partner;
+      __builtin_prefetch(items + partner, 1);
+    };
+    if (takes_one_word) {
+      draws.each<uint32_t>(batch, [=](int64_t i, uint32_t bits) {
+        choose(i, first + i + bits % static_cast<uint32_t>(count - first - i));
+      });
+    } else {
+      draws.each<uint64_t>(batch, [=](int64_t i, uint64_t bits) {
+        choose(i, static_cast<int64_t>(bits % (first + i + 1)));
+      });
+    }
+    for (int64_t i = 0; i < batch; ++i) std::swap(items[first + i], items[partners[i]]);
   }
 }
 
@@ -297,11 +319,12 @@ Tensor randperm(int64_t n, TensorOptions options) {
   Reals(result).write<int64_t>(0, n, [&](int64_t* out, int64_t count) {
     std::iota(out, out + count, std::exchange(next, next + count));
   });
-  void* const items = result.data_ptr();
-  if (result.element_size() == 1) shuffle(static_cast<uint8_t*>(items), n);
-  if (result.element_size() == 2) shuffle(static_cast<std::array<std::byte, 2>*>(items), n);
-  if (result.element_size() == 4) shuffle(static_cast<std::array<std::byte, 4>*>(items), n);
-  if (result.element_size() == 8) shuffle(static_cast<std::array<std::byte, 8>*>(items), n);
+  kernels::dispatch_unit(dtype, [&]<int64_t Unit>(std::integral_constant<int64_t, Unit>) {
+    struct Item {
+      std::byte bytes[Unit];
+    };
+    shuffle(static_cast<Item*>(result.data_ptr()), n);
+  });
   return result;
 }
 

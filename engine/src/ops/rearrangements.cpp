@@ -33,11 +33,8 @@ DimVector with_last(IntArrayRef items, IntArrayRef last) {
 }
 
 Tensor empty_image(const Tensor& like, const Image& image) {
-  const MemoryFormat format = suggested_format(like.geometry());
-  require(format != MemoryFormat::ChannelsLast3d,
-          "Unsupported memory format. Supports only ChannelsLast, Contiguous");
   return empty(with_last(like.sizes(), {image.channels, image.height, image.width}), like.options(),
-               format);
+               suggested_format(like.geometry()));
 }
 
 /// Copies between an image of many channels and the one of many pixels that it shuffles to. Both

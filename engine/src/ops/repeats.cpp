@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <span>
 
@@ -49,8 +50,22 @@ void spread_units(const Tensor& target, const Tensor& source, std::span<const in
                   Unit unit) {
   auto* to = static_cast<std::byte*>(target.data_ptr());
   const auto* from = static_cast<const std::byte*>(source.data_ptr());
+  const std::byte* const limit = to + target.nbytes();
   for (const std::byte* end = from + source.nbytes(); from < end;) {
     for (const int64_t count : counts) {
+      if constexpr (!std::is_integral_v<Unit>) {
+        // Spare copies, which are overwritten, cost less than a branch on the count.
+        constexpr int64_t kCopies = 4;
+        if (count <= kCopies && limit - to >= static_cast<int64_t>(kCopies * unit)) {
+          std::array<std::byte, Unit::value> slice;
+          std::memcpy(slice.data(), from, unit);
+#pragma GCC unroll 4
+          for (int64_t i = 0; i < kCopies; ++i) std::memcpy(to + i * unit, slice.data(), unit);
+          to += count * unit;
+          from += unit;
+          continue;
+        }
+      }
       for (int64_t i = 0; i < count; ++i, to += unit) std::memcpy(to, from, unit);
       from += unit;
     }
@@ -67,11 +82,20 @@ Tensor spread(const Tensor& source, int64_t dim, const Counts& counts) {
     spread_units(result, source.contiguous(), counts.each(), unit);
   };
   switch (const size_t unit = result.strides()[dim] * result.itemsize()) {
-    case 1: run(std::integral_constant<size_t, 1>()); break;
-    case 2: run(std::integral_constant<size_t, 2>()); break;
-    case 4: run(std::integral_constant<size_t, 4>()); break;
-    case 8: run(std::integral_constant<size_t, 8>()); break;
-    default: run(unit);
+    case 1:
+      run(std::integral_constant<size_t, 1>());
+      break;
+    case 2:
+      run(std::integral_constant<size_t, 2>());
+      break;
+    case 4:
+      run(std::integral_constant<size_t, 4>());
+      break;
+    case 8:
+      run(std::integral_constant<size_t, 8>());
+      break;
+    default:
+      run(unit);
   }
   return result;
 }
@@ -119,7 +143,10 @@ Tensor Tensor::repeat_interleave(int64_t repeats, std::optional<int64_t> dim,
                                  std::optional<int64_t> output_size) const {
   const int64_t along = wrap_dim(dim.value_or(0), this->dim());
   require(repeats >= 0, "Repeats must be non-negative");
-  const Tensor slices = (dim ? *this : flatten()).unsqueeze(along + 1);
+  Tensor slices = dim ? *this : flatten();
+  // Single elements are repeated by vectors only if they lie side by side.
+  if (repeats > 1 && along == slices.dim() - 1) slices = slices.contiguous();
+  slices = slices.unsqueeze(along + 1);
   DimVector sizes(slices.sizes());
   sizes[along + 1] = repeats;
   const int64_t total = size_product(sizes[along], repeats);
@@ -143,7 +170,7 @@ Tensor Tensor::repeat_interleave(const Tensor& repeats, std::optional<int64_t> d
           repeats.numel(), dim.value_or(0), slices);
   const Tensor result = spread(source, along, Counts(repeats.expand(slices), output_size));
   // PyTorch puts the conj or neg bit back by a view.
-  return {result.storage(), Layout(result.geometry()), encoding(), is_conj() || is_neg()};
+  return {result.storage(), Layout(result.geometry()), encoding(), has_flips(*this)};
 }
 
 Tensor repeat_interleave(const Tensor& repeats, std::optional<int64_t> output_size) {
@@ -151,8 +178,8 @@ Tensor repeat_interleave(const Tensor& repeats, std::optional<int64_t> output_si
   // Only a position that is repeated needs to fit.
   int64_t last = repeats.numel() - 1;
   while (last > 0 && counts.each()[last] == 0) --last;
-  require(Scalar(last).fits(repeats.dtype()), "repeat_interleave: position {} does not fit {}", last,
-          python_name(repeats.dtype()));
+  require(Scalar(last).fits(repeats.dtype()), "repeat_interleave: position {} does not fit {}",
+          last, python_name(repeats.dtype()));
   return spread(arange(repeats.numel(), repeats.options()), 0, counts);
 }
 

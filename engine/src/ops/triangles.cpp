@@ -1,5 +1,6 @@
 // Diagonals and triangles of matrices.
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "kernels/parallel.hpp"
@@ -14,6 +15,58 @@ namespace {
 
 enum class Triangle : uint8_t { kLower, kUpper };
 
+/// Where each row of a dense matrix is cut in two, and which side is kept.
+struct Cut {
+  Triangle kept;
+  int64_t rows;
+  int64_t columns;
+  int64_t unit;
+  /// How many elements of row 0 are left of the cut, were there no edges.
+  int64_t first_left;
+
+  /// Writes the rows `begin` up to `end` of a batch. With no `from`, only their zeros.
+  void apply(std::byte* to, const std::byte* from, int64_t begin, int64_t end) const {
+    const bool is_lower = kept == Triangle::kLower;
+    for (int64_t row = begin % rows; begin < end;) {
+      // Rows that are not cut go together.
+      const int64_t unclamped = first_left + row;
+      int64_t count = unclamped >= columns ? rows : std::max<int64_t>(1 - unclamped, 1);
+      count = std::min({count, rows - row, end - begin});
+      const int64_t at = begin * columns * unit;
+      const int64_t left = std::clamp<int64_t>(unclamped, 0, columns) * count * unit;
+      const int64_t right = columns * count * unit - left;
+      const int64_t kept_at = is_lower ? at : at + left;
+      if (from) std::memcpy(to + kept_at, from + kept_at, is_lower ? left : right);
+      std::memset(to + (is_lower ? at + left : at), 0, is_lower ? right : left);
+      begin += count;
+      row = row + count == rows ? 0 : row + count;
+    }
+  }
+};
+
+constexpr int64_t kMaskBytes = 4096;
+
+/// For many small matrices: cuts a run of them that is all ones, and masks the others with it.
+void apply_as_mask(const Cut& cut, std::byte* to, const std::byte* from, int64_t nbytes) {
+  const int64_t row_bytes = cut.columns * cut.unit;
+  const int64_t rows = kMaskBytes / (cut.rows * row_bytes) * cut.rows;
+  const int64_t period = rows * row_bytes;
+  std::array<std::byte, kMaskBytes> mask;
+  mask.fill(std::byte{0xff});
+  cut.apply(mask.data(), nullptr, 0, rows);
+  kernels::parallel_for((nbytes + period - 1) / period, 2 * period,
+                        [&](int64_t begin, int64_t end) {
+                          for (int64_t at = begin * period; at < end * period; at += period) {
+                            const int64_t count = std::min(period, nbytes - at);
+                            std::byte* const out = to + at;
+                            const std::byte* const in = from + at;
+                            const std::byte* const bits = mask.data();
+#pragma omp simd
+                            for (int64_t i = 0; i < count; ++i) out[i] = in[i] & bits[i];
+                          }
+                        });
+}
+
 Tensor triangle_of(const Tensor& source, Triangle kept, int64_t diagonal) {
   const bool is_lower = kept == Triangle::kLower;
   require(source.dim() >= 2, "{}: input tensor must have at least 2 dimensions",
@@ -21,27 +74,23 @@ Tensor triangle_of(const Tensor& source, Triangle kept, int64_t diagonal) {
   Tensor result = empty(source.sizes(), source.options());
   if (result.numel() == 0) return result;
   // Only dense rows are worth copying in part.
-  const bool copies_rows = source.is_contiguous() && source.encoding() == result.encoding();
+  const bool copies_rows = source.is_contiguous() && !has_flips(source);
   if (!copies_rows) copy_values(result, source);
 
   const int64_t rows = source.size(-2);
   const int64_t columns = source.size(-1);
-  const int64_t unit = source.element_size();
-  const int64_t row_bytes = columns * unit;
-  const int64_t first_cut = std::clamp(diagonal, -rows, columns) + (is_lower ? 1 : 0);
+  const Cut cut{kept, rows, columns, source.element_size(),
+                std::clamp(diagonal, -rows, columns) + (is_lower ? 1 : 0)};
+  const int64_t row_bytes = columns * cut.unit;
+  const auto nbytes = static_cast<int64_t>(result.nbytes());
   auto* const to = static_cast<std::byte*>(result.data_ptr());
-  const auto* const from = static_cast<const std::byte*>(source.data_ptr());
-  kernels::parallel_for(result.numel() / columns, 2 * row_bytes, [&](int64_t begin, int64_t end) {
-    int64_t row = begin % rows;
-    for (int64_t at = begin * row_bytes; at < end * row_bytes; at += row_bytes) {
-      const int64_t left = std::clamp<int64_t>(first_cut + row, 0, columns) * unit;
-      const int64_t right = row_bytes - left;
-      const int64_t kept_at = is_lower ? at : at + left;
-      if (copies_rows) std::memcpy(to + kept_at, from + kept_at, is_lower ? left : right);
-      std::memset(to + (is_lower ? at + left : at), 0, is_lower ? right : left);
-      if (++row == rows) row = 0;
-    }
-  });
+  const auto* const from = copies_rows ? static_cast<std::byte*>(source.data_ptr()) : nullptr;
+  if (rows * row_bytes <= kMaskBytes && nbytes > 2 * kMaskBytes) {
+    apply_as_mask(cut, to, copies_rows ? from : to, nbytes);
+  } else {
+    kernels::parallel_for(nbytes / row_bytes, 2 * row_bytes,
+                          [&](int64_t begin, int64_t end) { cut.apply(to, from, begin, end); });
+  }
   return result;
 }
 
@@ -82,7 +131,10 @@ Tensor eye(int64_t n, int64_t m, TensorOptions options) {
   require(m >= 0, "m must be greater or equal to 0, got {}", m);
   checked_numel({n, m});
   Tensor result = zeros({n, m}, options);
-  result.diagonal().fill_(1);
+  if (result.numel() == 0) return result;
+  std::array<std::byte, sizeof(std::complex<double>)> one{};
+  Scalar(1).store(result.scalar_type(), one.data());
+  kernels::fill(std::min(n, m), elements_of(result, m + 1), one.data());
   return result;
 }
 

@@ -63,7 +63,8 @@ void inset_rows(Table& table) {
   table.add(CPP_METHOD(diag_embed), "diag_embed", kShape, self("rank-1-up"), kOffset,
             integer("dim1", "new-dim").defaults(-2), integer("dim2", "other-new-dim").defaults(-1));
   table.add(CPP_FUNCTION(pad), "pad", kShape.spelled(Spelling::kFunctional), self(), kPad,
-            text("mode", "never").defaults("constant"), floating("value", "margin-value").or_none());
+            text("mode", "never").defaults("constant"),
+            floating("value", "margin-value").or_none());
   table.add(CPP_FUNCTION(constant_pad_nd), "constant_pad_nd", kShapeFunction, self(), kPad,
             number("value", "element").defaults(0));
   table.add(CPP_METHOD(narrow_copy), "narrow_copy", kShape, self("rank-1-up"), kDim,

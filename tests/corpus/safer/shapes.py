@@ -40,6 +40,8 @@ except RuntimeError as e:
     print("cat:", e)
 
 print(F.pixel_unshuffle(torch.zeros(0, 1, 2, 2), 2).shape)
+volume = torch.arange(16).view(1, 4, 1, 2, 2).permute(0, 4, 1, 2, 3)
+print(torch.equal(F.pixel_shuffle(volume, 2), F.pixel_shuffle(volume.contiguous(), 2)))
 
 ragged = torch.zeros(6, dtype=torch.uint8)[:4].view(torch.int32)
 print(ragged.slice_scatter(ragged + 7))
