@@ -8,7 +8,6 @@
 #include <stridecheck/conformance.hpp>
 #include <string>
 #include <vector>
-#include <xtensor/containers/xadapt.hpp>
 #include <xtensor/containers/xarray.hpp>
 #include <xtensor/core/xmath.hpp>
 #include <xtensor/misc/xmanipulation.hpp>
@@ -20,24 +19,26 @@ using namespace stridecheck;
 using Sizes = std::vector<size_t>;
 
 /// xtensor's views are types, and a program's are chosen as it runs. So each view is made by
-/// xtensor, read back into this form, and handed to xtensor again as an adaptor.
+/// xtensor, read back into this form, and handed to xtensor again as a strided_view.
 struct Tensor {
   std::shared_ptr<xt::xarray<double>> storage;
   Ints sizes;
   Ints strides;
   int64_t offset = 0;
 
-  auto adapted() const {
-    return xt::adapt(storage->data() + offset, storage->size() - offset, xt::no_ownership(),
-                     Sizes(sizes.begin(), sizes.end()), strides);
+  auto view() const {
+    return xt::strided_view(*storage, Sizes(sizes.begin(), sizes.end()), Ints(strides), offset,
+                            xt::layout_type::dynamic);
   }
 
   template <class View>
-  Tensor viewed(const View& view) const {
+  Tensor viewed(const View& made) const {
+    if (made.strides().size() != made.dimension())
+      throw std::logic_error("the view has not one stride for each axis");
     return {storage,
-            {view.shape().begin(), view.shape().end()},
-            {view.strides().begin(), view.strides().end()},
-            view.size() == 0 ? 0 : offset + static_cast<int64_t>(view.data_offset())};
+            {made.shape().begin(), made.shape().end()},
+            {made.strides().begin(), made.strides().end()},
+            static_cast<int64_t>(made.data_offset())};
   }
 };
 
@@ -60,7 +61,7 @@ struct Call {
     throw Declined();
   }
   const Tensor& tensor(const char* name = "self") const { return tensors[get<Ref>(name)]; }
-  auto array(const char* name = "self") const { return tensor(name).adapted(); }
+  auto array(const char* name = "self") const { return tensor(name).view(); }
 
   /// xtensor counts axes from 0 only, and trusts its caller with them.
   size_t axis(int64_t dim, int64_t extra = 0) const {
@@ -92,17 +93,15 @@ Tensor permute(const Call& call) {
 }
 
 Tensor subscript(const Call& call) {
-  const auto bound = [](std::optional<int64_t> value, int64_t open) {
-    return value.value_or(open);
-  };
   xt::xstrided_slice_vector slices;
   int64_t axis = 0;
   for (const Index& index : call.get<Subscript>("indices")) {
     const auto* slice = std::get_if<Slice>(&index);
-    if (!slice || bound(slice->step, 1) < 1 || bound(slice->step, 1) > INT32_MAX) throw Declined();
+    if (!slice || slice->step.value_or(1) < 1 || slice->step.value_or(1) > INT32_MAX)
+      throw Declined();
     const int64_t size = call.tensor().sizes[call.axis(axis++)];
     slices.emplace_back(
-        xt::range(bound(slice->start, 0), bound(slice->stop, size), bound(slice->step, 1)));
+        xt::range(slice->start.value_or(0), slice->stop.value_or(size), slice->step.value_or(1)));
   }
   return call.tensor().viewed(xt::strided_view(call.array(), slices));
 }

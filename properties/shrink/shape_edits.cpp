@@ -10,13 +10,18 @@
 namespace stridecheck {
 namespace {
 
-/// Keeps the corner of the lists that has `sizes`, which are no larger.
-void crop(Data& data, const Ints& sizes) {
+enum class Corner : uint8_t { kFirst, kLast };
+
+/// Keeps a corner of the lists that has `sizes`, which are no larger.
+void crop(Data& data, const Ints& sizes, Corner corner = Corner::kFirst) {
   Ints strides(data.sizes.size(), 1);
   for (size_t d = strides.size(); d > 1; --d) strides[d - 2] = strides[d - 1] * data.sizes[d - 1];
   if (product_of(sizes) == 0) return;
+  int64_t offset = 0;
+  for (size_t d = 0; corner == Corner::kLast && d < sizes.size(); ++d)
+    offset += (data.sizes[d] - sizes[d]) * strides[d];
   std::vector<Number> items;
-  for (const int64_t cell : cells_of(sizes, strides, 0)) items.push_back(data.items[cell]);
+  for (const int64_t cell : cells_of(sizes, strides, offset)) items.push_back(data.items[cell]);
   data = {sizes, std::move(items)};
 }
 
@@ -58,14 +63,14 @@ int64_t follow(const Step& step, int64_t rank, int64_t dim) {
   return dim;
 }
 
-void replace_size(Step& step, int64_t from, int64_t to) {
+void replace_size(Step& step, int64_t from, int64_t to, Corner corner) {
   for (size_t i = 0; i < step.arguments.size(); ++i) {
     if (roles_of(*step.op)[i]->meaning == Role::Meaning::kDims) continue;
     if (auto* items = std::get_if<Ints>(&step.arguments[i])) std::ranges::replace(*items, from, to);
     if (auto* data = std::get_if<Data>(&step.arguments[i])) {
       Ints sizes = data->sizes;
       std::ranges::replace(sizes, from, to);
-      crop(*data, sizes);
+      crop(*data, sizes, corner);
     }
   }
 }
@@ -79,6 +84,16 @@ void refit_ranges(Program& program) {
     if (source->op->name == "to") source = &program[source->find<Ref>("self")->step];
     if (source->op->overload == "arange") source->arguments.front() = Number(product_of(*sizes));
   }
+}
+
+/// Where the values matter, the one that does may come last.
+std::vector<Corner> corners_to_keep(const Program& program) {
+  const bool has_particular_values = std::ranges::any_of(program, [](const Step& step) {
+    const Data* data = step.find<Data>("data");
+    return data && *data != counting_data(data->sizes);
+  });
+  if (!has_particular_values) return {Corner::kFirst};
+  return {Corner::kFirst, Corner::kLast};
 }
 
 }  // namespace
@@ -104,13 +119,16 @@ void add_shape_edits(const Original& original, Edits& edits) {
       });
     }
   }
+  const std::vector<Corner> corners = corners_to_keep(original.program);
   for (const int64_t from : sizes) {
     for (const int64_t to : simpler_ints(from)) {
       if (to < 0 || to >= from) continue;
-      edits.emplace_back([=](Program& program) {
-        for (Step& step : program) replace_size(step, from, to);
-        refit_ranges(program);
-      });
+      for (const Corner corner : corners) {
+        edits.emplace_back([=](Program& program) {
+          for (Step& step : program) replace_size(step, from, to, corner);
+          refit_ranges(program);
+        });
+      }
     }
   }
   for (size_t index = 0; index < original.program.size(); ++index) {
@@ -122,13 +140,15 @@ void add_shape_edits(const Original& original, Edits& edits) {
         if (size < 0) continue;
         Ints smaller = *shape;
         smaller[d] = size;
-        edits.emplace_back([index, smaller](Program& program) {
-          Step& edited = program[index];
-          if (auto* lists = std::get_if<Data>(&edited.arguments.front()))
-            return crop(*lists, smaller);
-          edited.arguments[*edited.op->find_param("size")] = smaller;
-          refit_ranges(program);
-        });
+        for (const Corner corner : std::span(corners).first(data ? corners.size() : 1)) {
+          edits.emplace_back([index, smaller, corner](Program& program) {
+            Step& edited = program[index];
+            if (auto* lists = std::get_if<Data>(&edited.arguments.front()))
+              return crop(*lists, smaller, corner);
+            edited.arguments[*edited.op->find_param("size")] = smaller;
+            refit_ranges(program);
+          });
+        }
       }
     }
   }
