@@ -3,18 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
 #include <utility>
 
+#include "reports/explain/copying.hpp"
+
 namespace stridecheck {
 namespace {
-
-/// Whether an op that makes a new storage only moves its operands' elements there.
-bool moves_elements(const Op& op) {
-  constexpr std::array<std::string_view, 4> kFamilies{"views", "copy", "shape", "indexing"};
-  return std::ranges::count(kFamilies, op.family) > 0;
-}
 
 /// A seam by its numbers, which views that leave it alone keep: the outer dim's stride, and the
 /// stride that would close it.
@@ -76,6 +71,15 @@ std::optional<ViewFailure> view_failure(const Step& step, const Outcome& outcome
                      std::ranges::find(self.seams, strides, &TracedSeam::strides)->cause};
 }
 
+/// A storage that `resize_` enlarges takes all its old bytes to a new place.
+int64_t bytes_moved_by_growth(const ExplainedStep& step) {
+  const ExplainedTensor& before = step.operand.value();
+  const ExplainedTensor& after = step.results.front();
+  const bool grew =
+      before.storage == after.storage && after.state.storage_bytes > before.state.storage_bytes;
+  return grew ? before.state.storage_bytes : 0;
+}
+
 /// Passes a script's calls on, and notes what each one did.
 class Watcher final : public Backend {
  public:
@@ -91,7 +95,7 @@ class Watcher final : public Backend {
     for_each_operand(step, [&](Ref ref) { operands.push_back(look_at(ref)); });
     ExplainedStep& explained = steps.emplace_back();
     if (!operands.empty()) explained.operand = operands.front().tensor;
-    const int64_t written = bytes_written(index, step);
+    const int64_t written = bytes_to_write(backend_, index, step);
 
     Outcome outcome = backend_.call(index, step);
     if (!outcome.returned()) {
@@ -105,6 +109,7 @@ class Watcher final : public Backend {
     if (results.empty() && target_of(step)) results.push_back(*target_of(step));
     note_results(index, step, operands, results, explained);
     if (step.op->effect == Effect::kWrite) explained.bytes = written;
+    if (step.op->effect == Effect::kRelayout) explained.bytes = bytes_moved_by_growth(explained);
     return outcome;
   }
 
@@ -124,19 +129,6 @@ class Watcher final : public Backend {
             info.identity,
             info.storage_identity,
             seams_[info.identity]};
-  }
-
-  /// What `x.copy_(y)` or `x[...] = y` is about to copy.
-  int64_t bytes_written(int32_t index, const Step& step) {
-    const auto bytes_of = [&](Ref ref) {
-      const TensorState tensor = look_at(ref).tensor.state;
-      return tensor.numel() > INT64_MAX / 16 ? 0 : tensor.numel() * element_size(tensor.dtype);
-    };
-    if (step.op->overload == "copy_") return bytes_of(*target_of(step));
-    if (step.op->overload != "setitem.Tensor") return 0;
-    const Step read{ops_named("getitem").front(), {step.arguments[0], step.arguments[1]}};
-    // The real call takes the same index, which lets go of this result.
-    return backend_.call(index, read).returned() ? bytes_of({index, 0}) : 0;
   }
 
   void note_results(int32_t index, const Step& step, const std::vector<Seen>& operands,
@@ -166,6 +158,7 @@ class Watcher final : public Backend {
       if (step.op->effect == Effect::kWrite) return Made::kWrite;
       if (step.op->effect == Effect::kRelayout) return Made::kRelayout;
       if (step.op->returns == Returns::kNumber) return Made::kNumber;
+      if (results.empty()) return Made::kNothing;
       if (storage_count_ == earlier_storages) return returns_operands ? Made::kItself : Made::kView;
       return !operands.empty() && moves_elements(*step.op) ? Made::kCopy : Made::kNew;
     }();

@@ -20,6 +20,7 @@ enum class Made : uint8_t {
   kWrite,     ///< It changed elements in place.
   kRelayout,  ///< It changed a tensor's layout in place.
   kNumber,
+  kNothing,
   kError,
 };
 
@@ -42,7 +43,7 @@ struct ViewFailure {
 struct ExplainedStep {
   StepSource source;
   Made made = Made::kNew;
-  /// Of the new storages; for a write, those that it copied from another tensor.
+  /// Of the new storages; for a step in place, those that it copied.
   int64_t bytes = 0;
   /// The first operand, as it was before the step.
   std::optional<ExplainedTensor> operand;
@@ -54,7 +55,7 @@ struct ExplainedStep {
 };
 
 inline int64_t bytes_copied_by(const ExplainedStep& step) {
-  return step.made == Made::kCopy || step.made == Made::kWrite ? step.bytes : 0;
+  return step.made == Made::kNew ? 0 : step.bytes;
 }
 
 struct Explanation {

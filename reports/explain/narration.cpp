@@ -50,6 +50,7 @@ std::string call_of(const Explanation& explanation, size_t index) {
 }
 
 std::string what_it_made(const ExplainedStep& step) {
+  const std::string and_copy = step.bytes > 0 ? ", copy of " + size_text(step.bytes) : "";
   switch (step.made) {
     case Made::kNew:
       return "new, " + size_text(step.bytes);
@@ -60,11 +61,13 @@ std::string what_it_made(const ExplainedStep& step) {
     case Made::kItself:
       return "the same tensor";
     case Made::kWrite:
-      return step.bytes > 0 ? "in place, copy of " + size_text(step.bytes) : "in place";
+      return "in place" + and_copy;
     case Made::kRelayout:
-      return "new layout, in place";
+      return "new layout, in place" + and_copy;
     case Made::kNumber:
       return "a number";
+    case Made::kNothing:
+      return "no tensor";
     case Made::kError:
       break;
   }

@@ -161,6 +161,44 @@ x.sin_()
   EXPECT_EQ(copying_of(explained(script)), "56 bytes copied in all, by 3 of 13 steps");
 }
 
+std::string last_result(const std::string& lines) {
+  const std::string start = "x = torch.zeros(3, 4)\ni = torch.tensor([0, 2])\n";
+  return what_it_made(explained(start + lines).steps.back());
+}
+
+TEST(Explain, CallsACopyOnlyWhatMovesElements) {
+  for (const auto& [call, result] : {std::pair{"x[i]", "copy of 32 bytes"},
+                                     {"torch.cat([x, x])", "copy of 96 bytes"},
+                                     {"x.flip(0)", "copy of 48 bytes"},
+                                     {"x.double()", "copy of 96 bytes"},
+                                     {"x.float()", "the same tensor"},
+                                     {"torch.zeros_like(x)", "new, 48 bytes"},
+                                     {"x.new_ones(2)", "new, 8 bytes"},
+                                     {"torch.rand_like(x)", "new, 48 bytes"},
+                                     {"i.nonzero()", "new, 8 bytes"},
+                                     {"torch.repeat_interleave(i)", "new, 16 bytes"},
+                                     {"x.sort()", "new, 144 bytes"},
+                                     {"x @ x.t()", "new, 36 bytes"},
+                                     {"torch.manual_seed(1)", "no tensor"}}) {
+    EXPECT_EQ(last_result(call), result) << call;
+  }
+}
+
+TEST(Explain, CountsTheBytesCopiedInPlace) {
+  for (const auto& [call, result] :
+       {std::pair{"x[i] = torch.ones(4)", "in place, copy of 32 bytes"},
+        {"x.index_put_([i], torch.ones(4))", "in place, copy of 32 bytes"},
+        {"x.index_put_([i], torch.ones(4), True)", "in place"},
+        {"x.index_copy_(1, i, torch.ones(3, 2))", "in place, copy of 24 bytes"},
+        {"x.scatter_(0, i[None], torch.ones(3, 4))", "in place, copy of 8 bytes"},
+        {"x[0] += 1", "in place"},
+        {"x[0] = 1", "in place"},
+        {"x.resize_(2)", "new layout, in place"},
+        {"x.resize_(13)", "new layout, in place, copy of 48 bytes"}}) {
+    EXPECT_EQ(last_result(call), result) << call;
+  }
+}
+
 TEST(Explain, NumbersAStorageAfreshWhereAnOldOneWas) {
   EXPECT_THAT(
       results_of("torch.zeros(2)\nx = torch.zeros(2)\nx.clone()\ny = x.clone()\nx.set_(y)\nx[0]"),
