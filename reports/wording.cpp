@@ -14,7 +14,7 @@ namespace stridecheck {
 namespace {
 
 constexpr size_t kLongestSide = 4000;
-constexpr size_t kMostNamesListed = 20;
+constexpr size_t kMostNamesListed = 12;
 
 template <class... Strings>
 void make_lines(Strings&... texts) {
@@ -129,7 +129,7 @@ std::string reproducer_path(const Finding& finding) {
 }
 
 std::string_view family_of(std::string_view op) {
-  const auto rows = ops_named(op);
+  const auto rows = ops_named(op.substr(0, op.find('.')));
   return rows.empty() ? "other" : rows.front()->family;
 }
 

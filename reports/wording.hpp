@@ -40,7 +40,7 @@ std::string sides_of(const Finding& finding, std::string_view margin);
 /// Its path within a report's folder.
 std::string reproducer_path(const Finding& finding);
 
-/// The family of the op with this Python name, or "other" if this build has no such op.
+/// The family of an op or of one of its overloads, or "other" if this build has no such op.
 std::string_view family_of(std::string_view op);
 
 }  // namespace stridecheck

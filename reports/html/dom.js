@@ -40,7 +40,7 @@ function paginate(list, items, render, pageSize) {
   more.addEventListener("click", () => {
     const first = shown;
     showUpTo(shown + 4 * pageSize);
-    (list.children[first].querySelector("summary") ?? list.children[first]).focus();
+    list.children[first].querySelector("summary").focus();
   });
   list.replaceChildren(more);
   showUpTo(pageSize);

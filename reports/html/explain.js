@@ -2,6 +2,7 @@
 
 const STEPS_PER_PAGE = 50;
 const MOST_CELLS_WALKED = 4;
+const MOST_STEPS_UNFOLDED = 10;
 const MOST_STEPS_LINKED = 12;
 
 const tensorsOf = (step) => [step.operand, ...step.results].filter(Boolean);
@@ -30,25 +31,34 @@ function walkOf({ operand, seam: { outer, inner } }, palette) {
   return h("div", h("p", caption), walk);
 }
 
-function stepCard(step, index) {
+function stepBody(step) {
   const tensors = tensorsOf(step);
   const palette = new Palette(tensors, storages);
+  return h("div.body",
+    step.error && h("pre.error", step.error),
+    step.seam && h("div.account",
+      h("ul", step.account.map((sentence) => h("li", sentence))),
+      walkOf(step, palette),
+      h("p", "Go to the cause, ", stepLink(step.seam.cause), ".")),
+    tensors.length > 0 ? memoryMap(tensors, palette, (number) => `Storage ${number}`) : h("p.faint", "No tensor to draw."),
+    step.results_left > 0 && h("p.faint", `And ${counted(step.results_left, "more result")}.`));
+}
+
+/** In a long script, only the steps that fail, or make another fail, start open. */
+function stepCard(step, index) {
+  const [result] = step.results;
   const kind = step.error ? "grave" : step.copies ? "serious" : "mild";
-  return h("section.card.step", { id: `step-${index + 1}`, tabindex: -1 },
-    h("h2",
-      h("span.faint", `${index + 1}`),
+  const card = h("details.card.step", { id: `step-${index + 1}` },
+    h("summary",
+      h("span.faint.number", `${index + 1}`),
       h("code", step.call),
       causes.has(index) && h("span.tag.grave", "makes a later view fail"),
-      h(`span.tag.${kind}`, step.made),
-      h("span.faint", `line ${step.line}`)),
-    h("div.body",
-      step.error && h("pre.error", step.error),
-      step.seam && h("div.account",
-        h("ul", step.account.map((sentence) => h("li", sentence))),
-        walkOf(step, palette),
-        h("p", "Go to the cause, ", stepLink(step.seam.cause), ".")),
-      memoryMap(tensors, palette, (number) => `Storage ${number}`),
-      step.results_left > 0 && h("p.faint", `And ${counted(step.results_left, "more result")}.`)));
+      result && h("span.faint.layout", `${tuple(result.sizes)} · strides ${tuple(result.strides)} · ${result.storage}`),
+      h("span.made", h(`span.tag.${kind}`, step.made)),
+      h("span.faint.line", `line ${step.line}`)));
+  card.addEventListener("toggle", () => card.append(stepBody(step)), { once: true });
+  card.open = data.steps.length <= MOST_STEPS_UNFOLDED || Boolean(step.error) || causes.has(index);
+  return card;
 }
 
 function linksTo(title, isWanted) {
@@ -73,7 +83,10 @@ function openLinkedStep() {
   const number = location.hash.match(/^#step-(\d+)$/)?.[1];
   if (!number) return;
   revealStep(number - 1);
-  byId(`step-${number}`)?.focus();
+  const card = byId(`step-${number}`);
+  if (!card) return;
+  card.open = true;
+  card.firstChild.focus();
 }
 addEventListener("hashchange", openLinkedStep);
 openLinkedStep();

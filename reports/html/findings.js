@@ -12,9 +12,14 @@ function severityOf(facet) {
   return rank <= words.facets.indexOf("contiguity") ? "serious" : "mild";
 }
 
+/** A program's lines, and the index of the one that is blamed. */
+function linesOf(finding) {
+  const lines = finding.program.trimEnd().split("\n").filter((line) => line && line !== "import torch");
+  return { lines, blamed: lines.length - (lines.at(-4) === "try:" ? 3 : 1) };
+}
+
 function programOf(finding) {
-  const lines = finding.program.trimEnd().split("\n");
-  const blamed = lines.length - (lines.at(-4) === "try:" ? 3 : 1);
+  const { lines, blamed } = linesOf(finding);
   return h("pre.program", { tabindex: 0 },
     lines.map((line, i) => h(i === blamed ? "span.blamed" : "span", `${line}\n`)));
 }
@@ -50,11 +55,13 @@ function bodyOf(finding) {
 /** Its body is built when it is first opened, which keeps a long list quick. */
 function cardOf(finding) {
   const start = (text) => (text.length > LONGEST_GIST ? `${text.slice(0, LONGEST_GIST)}…` : text);
+  const { lines, blamed } = linesOf(finding);
   const card = h("details.card.finding", { id: finding.id },
     h("summary",
       h(`span.tag.${finding.known ? "mild" : severityOf(finding.facet)}`, finding.facet),
       h("b", finding.op),
       finding.known && h("span.tag.known", "known"),
+      h("code.call", start((lines[blamed] ?? "").replace(/^\s*(t\d+ = )?/, ""))),
       h("span.gist", start(finding.actual), h("i", " instead of "), start(finding.expected)),
       h("span.faint", `${counted(finding.count, "hit")} · ${counted(finding.steps, "step")}`)));
   card.addEventListener("toggle", () => card.append(bodyOf(finding)), { once: true });

@@ -12,6 +12,7 @@ const MOST_OPS_UNFOLDED = 12;
 
 const findingsByOp = Map.groupBy(report.divergences, ({ op }) => op);
 const uncomparedFacets = new Set([...report.ignored_facets, ...report.left_out.facets]);
+const lackingOps = new Set(report.left_out.ops);
 const isAboutErrors = (facet) => facet.startsWith("error-");
 const stepsOf = (op) => (Object.hasOwn(report.ops, op) ? report.ops[op] : { ok: 0, error: 0 });
 
@@ -27,7 +28,7 @@ function stateOf(op, facet) {
   const findings = findingsByOp.get(op) ?? [];
   const own = findings.filter((finding) => finding.facet === facet);
   if (own.length > 0) return own.every(({ known }) => known) ? "known" : "diverges";
-  if (uncomparedFacets.has(facet) || report.left_out.ops.includes(op)) return "uncompared";
+  if (uncomparedFacets.has(facet) || lackingOps.has(op)) return "uncompared";
   const { ok, error } = stepsOf(op);
   if (facet === "outcome") return ok + error > 0 ? "conforms" : "unexercised";
   const hidden = findings.reduce((sum, finding) => sum + (hides(finding, facet) ? finding.count : 0), 0);
@@ -41,9 +42,16 @@ function matrixCell(ops, facet, filter) {
   const { sign, label } = STATES[state];
   const count = ops.flatMap((op) => findingsByOp.get(op) ?? [])
     .filter((finding) => finding.facet === facet && finding.known === (state === "known")).length;
-  const title = `${Object.values(filter)[0]}, ${facet}: ${label}${count ? ` (${count})` : ""}`;
+  // A tick for a family would hide those of its ops that were never compared.
+  const share = states.filter((each) => each === state).length;
+  const isPartial = state === "conforms" && share < ops.length;
+  const detail = isPartial ? ` in the ${share} of ${ops.length} ops exercised` : count ? ` (${count})` : "";
+  const title = `${Object.values(filter)[0]}, ${facet}: ${label}${detail}`;
   const attributes = { title, "aria-label": title };
-  if (count === 0) return h("td", h(`span.state.${state}`, { ...attributes, role: "img" }, sign));
+  if (count === 0) {
+    const text = isPartial ? h("small", `${share}/${ops.length}`) : sign;
+    return h("td", h(`span.state.${state}`, { ...attributes, role: "img" }, text));
+  }
   const click = () => {
     filterBy({ ...filter, facet });
     byId("finding-list").querySelector("summary").focus({ preventScroll: true });
@@ -60,22 +68,33 @@ function matrixRow(heading, ops, filter) {
 }
 
 function familyRows(family, ops, isUnfolded) {
-  const idle = ops.filter((op) => stateOf(op, "outcome") === "unexercised").length;
-  const note = counted(ops.length, "op") + (idle > 0 ? `, ${idle} never run` : "");
+  const lacking = ops.filter((op) => lackingOps.has(op));
+  const present = ops.filter((op) => !lackingOps.has(op));
+  // An op of which the subject lacks only some overloads is listed by those too.
+  const total = ops.filter((op) => !op.includes(".")).length;
+  const note = (present.length < total ? `${present.length} of ` : "") + counted(total, "op");
   const toggle = h("button.fold", { type: "button" }, family, h("span.faint", note));
-  const rows = ops.map((op) => matrixRow(op, [op], { op }));
+  const rows = present
+    .sort((a, b) => findingsByOp.has(b) - findingsByOp.has(a))
+    .map((op) => matrixRow(op, [op], { op }));
+  if (lacking.length > 0) {
+    rows.push(h("tr.lacking", h("th", { scope: "row" }, "The subject lacks"),
+      h("td", { colspan: words.facets.length + 2 }, lacking.join(", "))));
+  }
   const unfold = (open) => {
     toggle.setAttribute("aria-expanded", open);
     for (const row of rows) row.hidden = !open;
   };
   toggle.addEventListener("click", () => unfold(rows[0].hidden));
   unfold(isUnfolded);
-  return h("tbody", matrixRow(toggle, ops, { family }), rows);
+  return h("tbody", matrixRow(toggle, present.length > 0 ? present : ops, { family }), rows);
 }
 
 function showMatrix() {
   const ops = Object.keys(words.families).sort((a, b) => a.localeCompare(b, "en"));
-  const families = [...Map.groupBy(ops, (op) => words.families[op])].sort(([a], [b]) => a.localeCompare(b));
+  const isAbsent = (members) => members.every((op) => lackingOps.has(op));
+  const families = [...Map.groupBy(ops, (op) => words.families[op])]
+    .sort(([a, ours], [b, theirs]) => isAbsent(ours) - isAbsent(theirs) || a.localeCompare(b));
   const headings = ["Family or op", ...words.facets].map((name) => h("th", { scope: "col" }, name));
   const totals = ["returned", "raised"].map((name) => h("th.count", { scope: "col" }, name));
   byId("matrix-table").append(
@@ -84,6 +103,9 @@ function showMatrix() {
   for (const [state, { sign, label }] of Object.entries(STATES)) {
     if (!byId("matrix-table").querySelector(`.${state}`)) continue;
     byId("legend").append(h("span", h(`span.state.${state}`, { "aria-hidden": true }, sign), label));
+  }
+  if (byId("matrix-table").querySelector(".state small")) {
+    byId("legend").append(h("span", h("span.state.conforms", h("small", "3/4")), "the ops exercised conform"));
   }
 }
 

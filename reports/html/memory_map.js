@@ -3,7 +3,7 @@
 const LONGEST_STRIP = 64;
 const LONGEST_LABEL = 9;
 /** The first and last hue of each storage in turn, so that a copy never looks like its source. */
-const HUE_RANGES = [[275, 140], [0, 100], [290, 350], [190, 125]];
+const HUE_RANGES = [[275, 140], [0, 110], [290, 410], [110, 240]];
 
 const isDrawable = (tensor) =>
   tensor.strides.length === tensor.sizes.length && tensor.corner.length === tensor.sizes.length &&
@@ -51,22 +51,27 @@ class Palette {
   }
 }
 
+/** A long storage is drawn to scale, with a tick for each cell that is read. */
+function barOf(tensor, read, palette) {
+  const count = Number(tensor.storage_cells);
+  const ticks = [...read].filter((cell) => isInside(tensor, cell)).map((cell) => {
+    const style = `--at: ${cell / count}; width: ${100 / count}%`;
+    const node = h("span.cell", { style, title: `cell ${cell}` });
+    palette.paint(node, tensor, cell);
+    return node;
+  });
+  return h("div.strip.scaled", h("small", 0), h("div.bar", ticks), h("small", grouped(count - 1)));
+}
+
 function stripOf(tensors, palette) {
   const [tensor] = tensors;
   const read = new Set(tensors.flatMap(cellsOf));
-  const isWhole = tensor.storage_cells <= LONGEST_STRIP;
-  const cells = palette.strip(tensor).filter((cell) => isWhole || read.has(cell));
-  const strip = h("div.strip");
-  let next = 0;
-  for (const cell of cells.slice(0, LONGEST_STRIP)) {
-    if (cell > next) strip.append(h("span.gap", "…"));
+  if (tensor.storage_cells > LONGEST_STRIP) return barOf(tensor, read, palette);
+  return h("div.strip", palette.strip(tensor).map((cell) => {
     const node = h(read.has(cell) ? "span.cell" : "span.cell.unread", cell);
     palette.paint(node, tensor, cell);
-    strip.append(node);
-    next = cell + 1;
-  }
-  if (next < tensor.storage_cells) strip.append(h("span.gap", "…"));
-  return strip;
+    return node;
+  }));
 }
 
 function shortValue(text) {

@@ -1,6 +1,6 @@
 // The report's verdict and coverage, and the page as a whole.
 
-const MOST_REMARKS_UNFOLDED = 6;
+const MOST_REMARKS_UNFOLDED = 3;
 
 function foldedList(title, items) {
   return h("details.card", h("summary", h("b", title), h("span.faint", grouped(items.length))),
@@ -22,8 +22,9 @@ function showVerdict() {
       fact("Time", `${report.seconds.toFixed(1)} s`),
       fact("Seed", String(report.seed))),
     h("p.command", h("code", report.command), copyButton("Copy", report.command)));
-  if (remarks.length > MOST_REMARKS_UNFOLDED) byId("verdict").append(foldedList("Notes", remarks));
-  else byId("verdict").append(h("ul.remarks", remarks.map((remark) => h("li", remark))));
+  const shown = remarks.splice(0, MOST_REMARKS_UNFOLDED);
+  byId("verdict").append(h("ul.remarks", shown.map((remark) => h("li", remark))));
+  if (remarks.length > 0) byId("verdict").append(foldedList("More notes", remarks));
 }
 
 function barChart(title, entries) {

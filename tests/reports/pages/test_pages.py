@@ -85,6 +85,16 @@ def test_the_matrix_tells_the_states_apart(page, drive, planted):
     assert listed(page) == ids(report, known=True)
 
 
+def test_a_family_says_how_many_of_its_ops_were_compared(page, drive, clean):
+    report = clean.report
+    report["ops"] = {"mm": {"ok": 5, "error": 0}, "bmm": {"ok": 0, "error": 0}}
+    report["left_out"]["ops"] = ["matmul"]
+    page.open(drive(report).path / "report.html")
+    assert page.texts("[title^='linalg, values:']") == ["1/2"]
+    assert page.texts(".fold span") == ["2 of 3 ops"]
+    assert page.texts(".lacking td") == ["matmul"]
+
+
 def test_an_op_that_always_fails_has_no_conforming_values(page, drive, planted):
     report = planted.report
     hits = sum(
@@ -194,4 +204,13 @@ def test_explain(page, explained):
     assert page.texts("#step-3 figure:last-child .cell") == list("031425")
     assert "makes a later view fail" in page.texts("#step-3 .tag")
     assert page.texts("#step-7 .walk > *") == ["0", "+3 →", "3", "−2 →", "1"]
-    assert len(page.texts("#step-6 .cell")) < 300
+    assert len(page.texts("#step-6 .grid .cell")) == 2 * 4**3
+    assert page.texts("#step-6 .scaled small") == ["0", "599,999"] * 2
+
+
+def test_a_long_explanation_opens_only_a_failure_and_its_cause(page, tmp_path):
+    (tmp_path / "s.py").write_text(SCRIPT.replace("y.view", "x.clone()\n" * 60 + "y.view"))
+    subprocess.run([os.environ["STRIDECHECK"], "explain", "s.py", "--html", "s.html"], cwd=tmp_path)
+    page.open(tmp_path / "s.html", "#step-67")
+    assert page.texts(".step[open] .number") == ["3", "67"]
+    assert page.texts("#step-67 .error")
