@@ -30,6 +30,10 @@ void add_flag(CLI::App& app, const Flag& flag) {
   if (flag.many) option->expected(1, -1)->allow_extra_args();
 }
 
+std::string footer_of(const std::vector<std::string>& examples) {
+  return fmt::format("EXAMPLES:\n  {}", fmt::join(examples, "\n  "));
+}
+
 /// What may stand where the parser met something that it did not expect.
 std::string valid_choices(const CLI::App& app, const std::vector<Command>& commands) {
   std::vector<std::string> names;
@@ -50,11 +54,14 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Checks a tensor library against PyTorch, on random programs.", "stridecheck");
   app.set_version_flag("--version", "stridecheck " STRIDECHECK_VERSION);
   app.require_subcommand(1);
+  std::vector<std::string> first_examples;
   for (const Command& command : commands) {
+    first_examples.push_back(command.examples.front());
     CLI::App* sub = app.add_subcommand(command.name, command.summary);
     for (const Flag& flag : command.flags) add_flag(*sub, flag);
-    sub->footer(fmt::format("EXAMPLES:\n  {}", fmt::join(command.examples, "\n  ")));
+    sub->footer(footer_of(command.examples));
   }
+  app.footer(footer_of(first_examples));
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
