@@ -173,7 +173,8 @@ class Session:
             return slice(*value["slice"])
         if "subscript" in value:
             indices = tuple(map(self.argument, value["subscript"]))
-            return indices[0] if len(indices) == 1 else indices
+            # Alone, a list of lists would act as a tuple of them.
+            return indices[0] if len(indices) == 1 and not isinstance(indices[0], list) else indices
         if "tensors" in value:
             return [self.tensors[number] for number in value["tensors"]]
         if "ellipsis" in value:

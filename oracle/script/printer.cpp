@@ -64,6 +64,8 @@ struct ValueWriter {
   std::string operator()(const Subscript& subscript) const {
     std::vector<std::string> items;
     for (const Index& index : subscript) items.push_back(std::visit(*this, index));
+    // Alone, a list of lists would act as a tuple of them.
+    if (items.size() == 1 && items[0].starts_with("[[")) return items[0] + ',';
     return items.empty() ? "()" : fmt::to_string(fmt::join(items, ", "));
   }
 };

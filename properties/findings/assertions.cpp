@@ -56,6 +56,13 @@ std::string assert_number(const std::string& expression, const Number& wanted, d
   return fmt::format("assert {} == {}\n", expression, literal);
 }
 
+/// Whether every run gives every element exactly the value that the oracle showed.
+bool is_repeatable(const Scene& scene) {
+  const auto first = scene.trace.records.begin();
+  return std::none_of(first, first + scene.divergence.step + 1,
+                      [](const Record& record) { return record.patch; });
+}
+
 /// Assertions about the tensor on which the two sides differ.
 class TensorAssertions {
  public:
@@ -84,7 +91,26 @@ class TensorAssertions {
     }
   }
 
+  /// Its shape, and its values too if they are few and certain.
+  std::string summary() const {
+    const std::string shape = of(Facet::kShape);
+    const int64_t count = expected_.numel();
+    if (count == 0 || count > kMostValuesAsserted || !is_repeatable(scene_)) return shape;
+    return shape + all_values();
+  }
+
  private:
+  /// Empty if there is a NaN among them, which `==` finds equal to nothing.
+  std::string all_values() const {
+    const std::vector<Number> values = values_of(expected_);
+    const auto has_nan = [](const Number& value) {
+      return std::isnan(as_complex(value).real()) || std::isnan(as_complex(value).imag());
+    };
+    if (std::ranges::any_of(values, has_nan)) return "";
+    return fmt::format("assert {}.tolist() == {}\n", name_,
+                       python_lists({expected_.sizes, values}));
+  }
+
   std::string query(bool holds, std::string_view call) const {
     return fmt::format("assert {}{}.{}\n", holds ? "" : "not ", name_, call);
   }
@@ -138,13 +164,6 @@ class TensorAssertions {
     return make(call, expected_.ref.step == index ? expected_.ref.item : 0);
   }
 
-  /// Whether every run gives every element exactly the value that the oracle showed.
-  bool is_repeatable() const {
-    const auto first = scene_.trace.records.begin();
-    return std::none_of(first, first + scene_.divergence.step + 1,
-                        [](const Record& record) { return record.patch; });
-  }
-
   std::string element(const Ints& sizes, int64_t position) const {
     Ints index(sizes.size());
     for (size_t d = index.size(); d-- > 0; position /= sizes[d]) index[d] = position % sizes[d];
@@ -170,9 +189,8 @@ class TensorAssertions {
       const Number wanted = value_in(expected, expected_cells[at]);
       const Number found = value_in(actual, actual_cells[at]);
       if (identical(wanted, found) || (allows && allows(at, wanted, found))) continue;
-      if (expected_.numel() <= kMostValuesAsserted && wanted != found && is_repeatable()) {
-        return fmt::format("assert {}.tolist() == {}\n", name_,
-                           python_lists({expected.sizes, values_of(expected)}));
+      if (expected_.numel() <= kMostValuesAsserted && wanted != found && is_repeatable(scene_)) {
+        if (std::string all = all_values(); !all.empty()) return all;
       }
       return assert_number(element(expected.sizes, at), wanted, allowed_error(allows, at, wanted));
     }
@@ -231,16 +249,15 @@ std::string assert_returns(const Scene& scene) {
   const Outcome& outcome = scene.record().expected.outcome;
   const std::string name = fmt::format("t{}", index);
   if (outcome.number) {
-    return scene.divergence.facet == Facet::kOutcome ? "" : assert_number(name, *outcome.number);
+    const bool is_certain = scene.divergence.facet != Facet::kOutcome || is_repeatable(scene);
+    return is_certain ? assert_number(name, *outcome.number) : "";
   }
-  const TensorState* result = scene.expected.find({index, 0});
   const Returns returns = scene.step().op->returns;
-  if (returns == Returns::kTensor) {
-    return result ? TensorAssertions(scene, *result).of(Facet::kShape) : "";
+  if (returns != Returns::kTensor && returns != Returns::kNothing) {
+    return fmt::format("assert len({}) == {}\n", name, outcome.tensors);
   }
-  return returns == Returns::kNothing
-             ? ""
-             : fmt::format("assert len({}) == {}\n", name, outcome.tensors);
+  const TensorState* output = scene.expected.find(target_of(scene.step()).value_or(Ref{index, 0}));
+  return output ? TensorAssertions(scene, *output).summary() : "";
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 #include "oracle/program/elements.hpp"
@@ -73,10 +74,20 @@ std::string step_lines(const Trace& trace, int32_t index) {
   return fmt::format("try:\n    {}\nexcept {} as e:\n    print(e)\n", line, outcome.error_type);
 }
 
+/// Whether the script draws random numbers before it sets a seed. Python starts from a fresh one.
+bool needs_first_seed(std::span<const Step> steps) {
+  const auto first =
+      std::ranges::find(steps, "random", [](const Step& step) { return step.op->family; });
+  return first != steps.end() && first->op->name != "manual_seed";
+}
+
 /// The script up to the step that diverged.
 std::string lead_up(const Trace& trace, const std::vector<Observation>& observations,
                     const Divergence& divergence) {
   std::string script = "import torch\n\n";
+  if (needs_first_seed(std::span(trace.program).first(divergence.step + 1))) {
+    script += fmt::format("torch.manual_seed({})\n", kFirstSeed);
+  }
   for (int32_t index = 0; index < divergence.step; ++index) {
     if (!trace.records[index].expected.ran) continue;
     script += step_lines(trace, index);

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "oracle/script/printer.hpp"
 #include "oracle/script/script.hpp"
 #include "properties/findings/finding.hpp"
 #include "properties/findings/json.hpp"
@@ -67,6 +68,26 @@ TEST(Reproducers, TellTheZerosApart) {
   const Finding finding = finding_in("torch.zeros(2).neg()", fault);
   EXPECT_EQ(error_in(finding.reproducer, *make_engine_backend()), std::nullopt);
   EXPECT_THAT(*error_in(finding.reproducer, *engine_with({fault})), HasSubstr("AssertionError"));
+}
+
+TEST(Reproducers, HoldBesideANaN) {
+  const Fault fault = instead("neg", "clone");
+  const Finding finding = finding_in("torch.tensor([1.0, torch.nan]).neg()", fault);
+  EXPECT_EQ(error_in(finding.reproducer, *make_engine_backend()), std::nullopt);
+  EXPECT_THAT(*error_in(finding.reproducer, *engine_with({fault})), HasSubstr("AssertionError"));
+}
+
+TEST(Reproducers, AssertWhatARefusedWriteShouldHaveWritten) {
+  const Fault fault = after("setitem", [](Outcome& outcome, const TensorInfo&) {
+    outcome = Outcome::raised("OSError", "no");
+  });
+  EXPECT_THAT(finding_in("x = torch.tensor([0, 1])\nx[0] = 7", fault).reproducer,
+              HasSubstr("assert t0.tolist() == [7, 1]\n"));
+}
+
+TEST(Reproducers, KeepALoneListOfListsOneIndex) {
+  const Step pick{&op_for("getitem"), {Ref{0, 0}, Subscript{Data{{1, 1}, {int64_t{0}}}}}};
+  EXPECT_EQ(print_step({{&op_for("zeros")}, pick}, 1), "t1 = t0[[[0]],]");
 }
 
 TEST(Sketches, ShowALostAlias) {

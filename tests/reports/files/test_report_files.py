@@ -9,6 +9,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+import torch
 
 SCHEMA = json.loads((Path(__file__).parents[3] / "docs/report.schema.json").read_text())
 FILES = ["report.json", "report.html", "junit.xml", "summary.md"]
@@ -57,6 +58,21 @@ def test_reproducers_pass_under_pytorch(drive, planted, hostile):
     assert len(paths) > 100
     for path in paths:
         runpy.run_path(path)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_reproducers_assert_pytorchs_values_in_every_family(drive, tmp_path):
+    folder = drive("miscomputed")
+    found = [each for each in folder.report["divergences"] if each["facet"] == "values"]
+    paths = [folder.path / f"reproducers/{each['id']}.py" for each in found]
+    page = json.loads(re.search(r'id="data">(.*?)</script>', folder.text("report.html"), re.S)[1])
+    families = {page["words"]["families"][each["op"]] for each in found}
+    assert families >= {"copy", "elementwise", "indexing", "linalg", "random", "reduction", "shape"}
+    for path in paths:
+        torch.manual_seed(1234)
+        runpy.run_path(path)
+    done = stridecheck("replay", *paths, cwd=tmp_path)
+    assert (done.returncode, "note:" in done.stdout) == (0, False), done.stdout + done.stderr
 
 
 def test_reproducers_replay(hostile, tmp_path):
@@ -244,3 +260,9 @@ def test_explain_fails_as_run_does_and_never_overwrites_its_script(tmp_path):
     assert stridecheck("explain", "none.py", cwd=tmp_path).returncode == 2
     assert stridecheck("explain", "s.py", "--html", "./s.py", cwd=tmp_path).returncode == 2
     assert (tmp_path / "s.py").read_text().startswith("import torch")
+
+
+def test_help_ends_with_examples(tmp_path):
+    for command in ([], ["explain"]):
+        done = stridecheck(*command, "--help", cwd=tmp_path)
+        assert "stridecheck explain attention.py" in done.stdout.split("EXAMPLES:")[1]
