@@ -124,10 +124,13 @@ Ref make_source(Draw& draw, const Ints& sizes) {
 Value slice_positions(Draw& draw) {
   const int64_t size = draw.size_along();
   Ints sizes{draw.self().rank() == 0 ? 1 : draw_count(draw.dice)};
+  // Enough for a kernel to take them in several batches.
+  if (draw.self().rank() > 0 && draw.dice.one_in(150)) sizes = {draw.dice.between(1025, 2100)};
   if (size == 0 && !draw.dice.one_in(4)) sizes = {0};
   if (sizes[0] == 1 && draw.dice.one_in(3)) sizes.clear();
   const bool fills = draw.op.name.starts_with("index_fill");
-  return make_positions(draw, sizes, size, fills, !fills && !draw.op.name.starts_with("index_copy"));
+  return make_positions(draw, sizes, size, fills,
+                        !fills && !draw.op.name.starts_with("index_copy"));
 }
 
 Value slice_source(Draw& draw) {
@@ -220,7 +223,8 @@ class Picker {
     // How many it picks is left to chance, so those that follow must broadcast to any number.
     shape_.back() = 1;
     is_first_ = false;
-    if (!is_list || !is_listable(sizes) || product_of(sizes) == 0) return make_mask(draw_, sizes, 8);
+    if (!is_list || !is_listable(sizes) || product_of(sizes) == 0)
+      return make_mask(draw_, sizes, 8);
     return Data{sizes, flags(dice_)(product_of(sizes))};
   }
 
@@ -290,18 +294,17 @@ Value picked_source(Draw& draw) {
 }  // namespace
 
 void add_indexing_roles(std::vector<Role>& roles) {
-  roles.insert(roles.end(),
-               {{"indexed", indexed},
-                {"slice-positions", slice_positions},
-                {"slice-source", slice_source},
-                {"element-positions", element_positions},
-                {"element-source", element_source},
-                {"flat-positions", flat_positions},
-                {"mask", mask},
-                {"often-zero", often_zero},
-                {"picking-subscript", picking_subscript},
-                {"index-list", index_list},
-                {"picked-source", picked_source}});
+  roles.insert(roles.end(), {{"indexed", indexed},
+                             {"slice-positions", slice_positions},
+                             {"slice-source", slice_source},
+                             {"element-positions", element_positions},
+                             {"element-source", element_source},
+                             {"flat-positions", flat_positions},
+                             {"mask", mask},
+                             {"often-zero", often_zero},
+                             {"picking-subscript", picking_subscript},
+                             {"index-list", index_list},
+                             {"picked-source", picked_source}});
 }
 
 }  // namespace stridecheck

@@ -114,6 +114,7 @@ class Subscripted {
   }
 
   void add_pick(const Tensor& index) {
+    picks.reserve(layout.rank());
     picks.resize(picks.size() + dim_ - picked_until_);
     picks.push_back(index);
     picked_until_ = dim_ += dims_under(index);

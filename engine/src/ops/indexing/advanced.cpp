@@ -1,6 +1,7 @@
 // NumPy's advanced indexing: tensors of positions and masks, over several dims at once.
 #include <algorithm>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "layout/arithmetic.hpp"
 #include "layout/broadcast.hpp"
 #include "layout/dense.hpp"
+#include "layout/extent.hpp"
 #include "layout/regroup.hpp"
 #include "ops/indexing/picks.hpp"
 #include "strided/ops/factories.hpp"
@@ -76,10 +78,13 @@ class Indexed {
   DimVector result_strides() const {
     const bool has_one_shape = place_.numel() <= 1 && sizes().equals(among_others(shape_, 1));
     if (has_one_shape || sizes().size() <= 1) return contiguous_strides(sizes());
-    std::vector<DimVector> strides{place_.strides};
+    std::vector<DimVector> strides;
+    strides.reserve(1 + axes_.size());
+    strides.push_back(place_.strides);
     for (const Axis& axis : axes_) {
       Layout layout = expanded(axis.positions.geometry(), shape_, kLong);
-      if (axis.was_int32) layout.strides = copy_strides(layout, std::nullopt);
+      // PyTorch works from an int64 copy.
+      if (axis.positions.scalar_type() == kInt) layout.strides = copy_strides(layout, std::nullopt);
       strides.push_back(broadcast_strides(viewed(layout, among_others(shape_, 1)), sizes()));
     }
     const DimVector order =
@@ -93,22 +98,12 @@ class Indexed {
     return result;
   }
 
-  /// The result is not empty. The positions of a single axis are still to be checked.
+  /// The result is not empty. The positions are still to be checked.
   Picks picks() const {
     require_an_index(!axes_.empty());
-    Picks picks{place_.sizes, place_.strides, axes_[0].positions, {}, range_of(axes_[0])};
-    if (axes_.size() > 1) {
-      picks.positions = zeros(shape_, kLong);
-      picks.range = kOffsets;
-      for (const Axis& axis : axes_) {
-        const DimVector strides = broadcast_strides(axis.positions.geometry(), shape_);
-        if (!kernels::add_offsets(shape_, elements_of(picks.positions),
-                                  {elements_of(axis.positions, strides), range_of(axis)})) {
-          require_inside();
-        }
-      }
-    }
-    picks.position_strides = among_others(broadcast_strides(picks.positions.geometry(), shape_), 0);
+    Picks picks{place_.sizes, place_.strides, positions_of(axes_[0].positions, range_of(axes_[0]))};
+    if (axes_.size() == 2) picks.second = positions_of(axes_[1].positions, range_of(axes_[1]));
+    if (axes_.size() > 2) picks.second = positions_of(later_offsets(), kOffsets);
     return picks;
   }
 
@@ -127,13 +122,10 @@ class Indexed {
     if (first) fail_outside<IndexError>(first->position, culprit, range_of(axes_[culprit]).size);
   }
 
-  bool has_one_axis() const { return axes_.size() == 1; }
-
  private:
   struct Axis {
     int64_t dim;
     Tensor positions;
-    bool was_int32 = false;
   };
 
   void list_positions(TensorList indices) {
@@ -141,6 +133,7 @@ class Indexed {
       require<IndexError>(!index.defined() || holds_positions(index) || is_mask(index),
                           "tensors used as indices must be long, int, byte or bool tensors");
     }
+    axes_.reserve(self_.dim());
     int64_t dim = 0;
     for (const Tensor& index : indices) {
       if (!index.defined()) {
@@ -151,7 +144,7 @@ class Indexed {
         for (int64_t d = 0; d < index.dim(); ++d)
           axes_.push_back({dim++, coordinates.select(1, d)});
       } else {
-        axes_.push_back({dim++, index, index.scalar_type() == kInt});
+        axes_.push_back({dim++, index});
       }
     }
   }
@@ -168,16 +161,23 @@ class Indexed {
           "shape mismatch: indexing tensors could not be broadcast together with shapes {}",
           shapes);
     }
-    for (Axis& axis : axes_) {
-      if (axis.was_int32) axis.positions = widened(axis.positions);
-    }
   }
 
-  /// As int64, under the same strides, since those steer the result's.
-  static Tensor widened(const Tensor& positions) {
-    Tensor wide = empty_strided(positions.sizes(), positions.strides(), kLong);
-    copy_values(wide, positions);
-    return wide;
+  Positions positions_of(const Tensor& tensor, const Range& range) const {
+    return {tensor, among_others(broadcast_strides(tensor.geometry(), shape_), 0), range};
+  }
+
+  /// The sum of the moves along all axes but the first.
+  Tensor later_offsets() const {
+    Tensor offsets = zeros(shape_, kLong);
+    for (const Axis& axis : std::span(axes_).subspan(1)) {
+      const DimVector strides = broadcast_strides(axis.positions.geometry(), shape_);
+      if (!kernels::add_offsets(shape_, elements_of(offsets),
+                                {elements_of(axis.positions, strides), range_of(axis)})) {
+        require_inside();
+      }
+    }
+    return offsets;
   }
 
   Range range_of(const Axis& axis) const {
@@ -238,10 +238,10 @@ void picking::put(const Tensor& self, TensorList indices, const Tensor& values, 
           "Index put requires the source and destination dtypes match, got {} for the destination "
           "and {} for the source.",
           self.scalar_type(), values.scalar_type());
-  if (std::ranges::count(indexed.sizes(), 0) > 0) return;
+  if (checked_numel(indexed.sizes()) == 0) return;
+  indexed.require_inside();
   const Picks picks = indexed.picks();
-  if (indexed.has_one_axis()) indexed.require_inside();
-  picks.write(self, values, broadcast_strides(values.geometry(), picks.sizes), how);
+  picks.write(self, elements_of(values, broadcast_strides(values.geometry(), picks.sizes)), how);
 }
 
 const Tensor& Tensor::index_put_(TensorList indices, const Tensor& values, bool accumulate) const {

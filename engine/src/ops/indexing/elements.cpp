@@ -66,11 +66,11 @@ void scatter_from(const Tensor& self, int64_t dim, const Tensor& index, const Te
     const std::optional<Picks> picks = scatter_picks(target, dim, index, &values);
     if (!picks) return;
     if (const auto stray = picks->first_stray()) {
-      fail_outside<RuntimeError>(stray->position, dim, picks->range.size);
+      fail_outside<RuntimeError>(stray->position, dim, picks->positions.range.size);
     }
     values = apart_from(target, values);
-    if (how == Write::Add) return add_widely(target, dim, picks->positions, values, elements_along);
-    picks->write(target, values, strides_from_1d(values), how);
+    if (how == Write::Add) return add_widely(target, dim, *picks, values, elements_along);
+    picks->write(target, elements_from_1d(values), how);
   });
 }
 
@@ -81,12 +81,12 @@ Tensor offsets_of(const Tensor& self, const Tensor& positions) {
   const int64_t count = layout.numel();
   for (int64_t& entry : std::span(offsets.data_ptr<int64_t>(), offsets.numel())) {
     int64_t rest = entry < 0 ? entry + count : entry;
-    entry = 0;
+    int64_t offset = 0;
     for (int64_t d = layout.rank() - 1; d > 0; --d) {
-      entry += rest % layout.sizes[d] * layout.strides[d];
+      offset += rest % layout.sizes[d] * layout.strides[d];
       rest /= layout.sizes[d];
     }
-    entry += rest * layout.strides[0];
+    entry = offset + rest * layout.strides[0];
   }
   return offsets;
 }
@@ -108,7 +108,7 @@ Tensor Tensor::gather(int64_t dim, const Tensor& index, bool /*sparse_grad*/) co
   const Tensor source = resolved(*this);
   const Picks picks = elements_along(source, dim, index);
   if (!picks.read(source, result, strides_from_1d(result))) {
-    fail_outside<RuntimeError>(picks.first_stray()->position, dim, picks.range.size);
+    fail_outside<RuntimeError>(picks.first_stray()->position, dim, picks.positions.range.size);
   }
   return result;
 }
@@ -131,9 +131,10 @@ const Tensor& Tensor::scatter_(int64_t dim, const Tensor& index, const Scalar& v
     // PyTorch converts the value after it has checked the first position.
     const std::optional<Stray> stray = picks->first_stray();
     if (stray && (stray->ordinal == 0 || value.fits(scalar_type()))) {
-      fail_outside<RuntimeError>(stray->position, dim, picks->range.size);
+      fail_outside<RuntimeError>(stray->position, dim, picks->positions.range.size);
     }
-    picks->fill(target, element_of(value, scalar_type()));
+    Element element(value, scalar_type(), picks->sizes.size());
+    picks->write(target, element.everywhere(), Write::Assign);
   });
   return *this;
 }
@@ -161,16 +162,17 @@ Tensor Tensor::take(const Tensor& index) const {
   const bool copies = numel() / kCopiesPerSearch <= index.numel() && dim() > 1;
   const Tensor source = resolved(copies ? contiguous() : *this);
   const bool is_flat = dim() <= 1 || source.is_contiguous();
-  Picks picks{DimVector(index.sizes()), DimVector(index.sizes().size()), index,
-              DimVector(index.strides()), Range{numel(), dim() == 1 ? source.stride(0) : 1, true}};
+  const Range range{numel(), dim() == 1 ? source.stride(0) : 1, /*from_end=*/true};
+  Picks picks{DimVector(index.sizes()),
+              DimVector(index.sizes().size()),
+              {index, DimVector(index.strides()), range}};
   if (is_flat && picks.read(source, result, result.strides())) return result;
   if (const auto stray = picks.first_stray()) {
     fail<IndexError>("out of range: tried to access index {} on a tensor of {} elements.",
                      stray->position, numel());
   }
-  picks.positions = offsets_of(source, index);
-  picks.position_strides = DimVector(picks.positions.strides());
-  picks.range = kOffsets;
+  const Tensor offsets = offsets_of(source, index);
+  picks.positions = {offsets, DimVector(offsets.strides()), kOffsets};
   picks.read(source, result, result.strides());
   return result;
 }

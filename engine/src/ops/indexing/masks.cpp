@@ -1,10 +1,11 @@
 // The ops that pick elements by a mask.
 #include "core/cpp_name.hpp"
 #include "core/require.hpp"
+#include "kernels/map.hpp"
 #include "kernels/mask.hpp"
+#include "kernels/math.hpp"
 #include "layout/broadcast.hpp"
 #include "ops/indexing/picks.hpp"
-#include "strided/ops/elementwise.hpp"
 #include "strided/ops/factories.hpp"
 
 namespace strided {
@@ -27,6 +28,20 @@ Scalar fill_value(const Tensor& value) {
   return value.item();
 }
 
+/// Unchecked: `result` gets `element` where `mask` is true, and elsewhere what `rest` holds.
+void blend(const Tensor& result, const Tensor& mask, Element& element, const Tensor& rest) {
+  const ScalarType dtype = result.scalar_type();
+  const DimVector mask_strides = broadcast_strides(mask.geometry(), result.sizes());
+  const DimVector rest_strides = broadcast_strides(rest.geometry(), result.sizes());
+  const kernels::MathLoop select = kernels::math_loop(kernels::Math::kSelect, dtype);
+  kernels::map(result.sizes(),
+               {{elements_of(result), dtype, dtype},
+                {elements_of(mask, mask_strides), kBool, kBool},
+                {element.everywhere(), dtype, dtype},
+                {elements_of(rest, rest_strides), dtype, dtype, {rest.is_conj(), rest.is_neg()}}},
+               select);
+}
+
 Tensor dense_as(const Tensor& tensor, IntArrayRef sizes) {
   return resolved((tensor.sizes() == sizes ? tensor : tensor.expand(sizes)).contiguous());
 }
@@ -45,11 +60,13 @@ const Tensor& Tensor::masked_fill_(const Tensor& mask, const Scalar& value) cons
     const DimVector common = broadcast_sizes(sizes(), mask.sizes());
     require(sizes().equals(common), "output with shape {} doesn't match the broadcast shape {}",
             sizes(), common);
-    const Tensor element = element_of(value, scalar_type());
+    Element element(value, scalar_type(), sizes().size());
     if (numel() == 0) return;
     // Writing back the elements that are not masked would undo the fill of a shared cell.
-    if (may_share_cells(target)) return put(target, mask.expand(sizes()), element, Write::Assign);
-    where_outf(apart_from(target, mask), element, target, target);
+    if (may_share_cells(target)) {
+      return put(target, mask.expand(sizes()), element_of(value, scalar_type()), Write::Assign);
+    }
+    blend(target, apart_from(target, mask), element, target);
   });
   return *this;
 }
@@ -61,8 +78,8 @@ const Tensor& Tensor::masked_fill_(const Tensor& mask, const Tensor& value) cons
 Tensor Tensor::masked_fill(const Tensor& mask, const Scalar& value) const {
   Tensor result = empty(broadcast_sizes(mask.sizes(), sizes()), scalar_type());
   require_bool_mask(mask);
-  const Tensor element = element_of(value, scalar_type());
-  if (result.numel() > 0) where_outf(mask, element, *this, result);
+  Element element(value, scalar_type(), result.sizes().size());
+  if (result.numel() > 0) blend(result, mask, element, *this);
   return result;
 }
 

@@ -3,16 +3,29 @@
 #include "core/require.hpp"
 #include "kernels/plan.hpp"
 #include "layout/extent.hpp"
+#include "strided/ops/factories.hpp"
 
 namespace strided::picking {
 namespace {
 
 Picks picks_along(const Tensor& self, int64_t dim, const Tensor& index) {
-  Picks picks{.strides = DimVector(strides_from_1d(self)),
-              .positions = index.to(kLong),
-              .range = {sizes_from_1d(self)[dim], strides_from_1d(self)[dim], /*from_end=*/false}};
+  const Range range{sizes_from_1d(self)[dim], strides_from_1d(self)[dim], /*from_end=*/false};
+  Picks picks{.strides = DimVector(strides_from_1d(self)), .positions = {index, {}, range}};
   picks.strides[dim] = 0;
   return picks;
+}
+
+template <class Use>
+auto with_lookups(const Picks& picks, Use use) {
+  if (!picks.second.tensor.defined()) return use({picks.positions.lookup()});
+  return use({picks.positions.lookup(), picks.second.lookup()});
+}
+
+/// Copies the picked elements, and no others, between two tensors of one shape.
+void convert_picked(const Tensor& to, const Picks& there, const Tensor& from, const Picks& here) {
+  const Tensor values = empty(here.sizes, from.scalar_type());
+  here.read(from, values, values.strides());
+  there.write(to, elements_of(values.to(to.scalar_type())), Write::Assign);
 }
 
 }  // namespace
@@ -20,49 +33,53 @@ Picks picks_along(const Tensor& self, int64_t dim, const Tensor& index) {
 bool Picks::empty() const { return checked_numel(sizes) == 0; }
 
 std::optional<Stray> Picks::first_stray() const {
-  return empty() ? std::nullopt : kernels::first_stray(sizes, lookup());
+  return empty() ? std::nullopt : kernels::first_stray(sizes, positions.lookup());
 }
 
 bool Picks::read(const Tensor& self, const Tensor& result, IntArrayRef by) const {
-  if (empty()) return true;
-  return range.size > 0 &&
-         kernels::gather(sizes, elements_of(result, by), elements_of(self, strides), lookup());
+  return empty() || with_lookups(*this, [&](kernels::Lookups lookups) {
+           return kernels::gather(sizes, elements_of(result, by), elements_of(self, strides),
+                                  lookups);
+         });
 }
 
-void Picks::write(const Tensor& self, const Tensor& source, IntArrayRef by, Write how) const {
+void Picks::write(const Tensor& self, const kernels::Strided& source, Write how) const {
   if (empty()) return;
-  kernels::scatter(sizes, elements_of(self, strides), elements_of(source, by), lookup(), how,
-                   may_share_cells(self));
-}
-
-void Picks::fill(const Tensor& self, const Tensor& element) const {
-  write(self, element, DimVector(sizes.size()), Write::Assign);
+  with_lookups(*this, [&](kernels::Lookups lookups) {
+    kernels::scatter(sizes, elements_of(self, strides), source, lookups, how,
+                     may_share_cells(self));
+  });
 }
 
 Picks slices_along(const Tensor& self, int64_t dim, const Tensor& index) {
   Picks picks = picks_along(self, dim, index);
   picks.sizes = DimVector(sizes_from_1d(self));
   picks.sizes[dim] = index.numel();
-  picks.position_strides.resize(picks.sizes.size());
-  picks.position_strides[dim] = strides_from_1d(picks.positions)[0];
+  picks.positions.strides.resize(picks.sizes.size());
+  picks.positions.strides[dim] = strides_from_1d(index)[0];
   return picks;
 }
 
 Picks elements_along(const Tensor& self, int64_t dim, const Tensor& index) {
   Picks picks = picks_along(self, dim, index);
   picks.sizes = DimVector(sizes_from_1d(index));
-  picks.position_strides = DimVector(strides_from_1d(picks.positions));
+  picks.positions.strides = DimVector(strides_from_1d(index));
   return picks;
 }
 
-void add_widely(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+void add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tensor& source,
                 decltype(elements_along)* find_picks) {
-  const bool widens =
-      (self.scalar_type() == kHalf || self.scalar_type() == kBFloat16) && !may_share_cells(self);
-  const Tensor sums = widens ? self.to(kFloat) : self;
-  const Tensor terms = source.to(sums.scalar_type());
-  find_picks(sums, dim, index).write(sums, terms, strides_from_1d(terms), Write::Add);
-  if (widens) copy_values(self, sums);
+  const bool is_narrow = self.scalar_type() == kHalf || self.scalar_type() == kBFloat16;
+  if (!is_narrow || may_share_cells(self)) {
+    return picks.write(self, elements_from_1d(source), Write::Add);
+  }
+  // A few picks must not cost a pass over the whole tensor.
+  const bool are_few = checked_numel(picks.sizes) < self.numel() / 8;
+  const Tensor sums = are_few ? empty(self.sizes(), kFloat) : self.to(kFloat);
+  const Picks wide = find_picks(sums, dim, picks.positions.tensor);
+  if (are_few) convert_picked(sums, wide, self, picks);
+  wide.write(sums, elements_from_1d(source.to(kFloat)), Write::Add);
+  are_few ? convert_picked(self, picks, sums, wide) : copy_values(self, sums);
 }
 
 template <class Kind>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 #include <optional>
 
@@ -13,26 +14,47 @@ using kernels::Range;
 using kernels::Stray;
 using kernels::Write;
 
-/// Elements of a tensor, in the shape `sizes`: each is where `strides` lead, and then further along
-/// `range` by its position.
+/// A tensor of int64 or int32, read by `strides`, and the axis that its positions lie on.
+struct Positions {
+  Tensor tensor;
+  DimVector strides;
+  Range range;
+
+  kernels::Lookup lookup() const { return {elements_of(tensor, strides), range}; }
+};
+
+/// A number as one element, which a kernel sees everywhere in a shape.
+class Element {
+ public:
+  /// Throws if `value` does not fit.
+  Element(const Scalar& value, ScalarType dtype, size_t rank) : strides_(rank), dtype_(dtype) {
+    value.store(dtype, bytes_.data());
+  }
+  kernels::Strided everywhere() { return {bytes_.data(), strides_, dtype_}; }
+
+ private:
+  alignas(16) std::array<std::byte, elementSize(kComplexDouble)> bytes_;
+  DimVector strides_;
+  ScalarType dtype_;
+};
+
+/// Elements of a tensor, in the shape `sizes`: each is where `strides` lead, and then further by
+/// its positions.
 struct Picks {
   DimVector sizes;
   DimVector strides;
-  /// Of int64, and read by `position_strides`.
-  Tensor positions;
-  DimVector position_strides;
-  Range range;
+  Positions positions;
+  /// Those along a second axis, if its tensor is defined.
+  Positions second{};
 
   bool empty() const;
-  kernels::Lookup lookup() const { return {elements_of(positions, position_strides), range}; }
-  /// Nothing if there are no picks.
+  /// Among `positions`. Nothing if there are no picks.
   std::optional<Stray> first_stray() const;
 
   /// Copies them from `self` to `result`, written by `by`. False if a position is outside.
   bool read(const Tensor& self, const Tensor& result, IntArrayRef by) const;
-  /// Unchecked: no position is outside. `source`, read by `by`, has `self`'s dtype.
-  void write(const Tensor& self, const Tensor& source, IntArrayRef by, Write how) const;
-  void fill(const Tensor& self, const Tensor& element) const;
+  /// Unchecked: no position is outside, and `source` has `self`'s dtype.
+  void write(const Tensor& self, const kernels::Strided& source, Write how) const;
 };
 
 /// The range of positions that are offsets, in elements, and are known to lie within the tensor.
@@ -43,9 +65,9 @@ Picks slices_along(const Tensor& self, int64_t dim, const Tensor& index);
 /// One element along `dim` for each element of `index`.
 Picks elements_along(const Tensor& self, int64_t dim, const Tensor& index);
 
-/// Unchecked: adds `source` to what one of those two picks. Float16 and bfloat16 are rounded once,
-/// at the end.
-void add_widely(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+/// Unchecked: adds `source` to the `picks` that one of those two found. Float16 and bfloat16 are
+/// rounded once, at the end.
+void add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tensor& source,
                 decltype(elements_along)* find_picks);
 
 /// Along a dim, rank 0 counts as one element.
@@ -55,6 +77,10 @@ inline IntArrayRef sizes_from_1d(const Tensor& tensor) {
 }
 inline IntArrayRef strides_from_1d(const Tensor& tensor) {
   return tensor.dim() > 0 ? tensor.strides() : sizes_from_1d(tensor);
+}
+
+inline kernels::Strided elements_from_1d(const Tensor& tensor) {
+  return elements_of(tensor, strides_from_1d(tensor));
 }
 
 inline bool holds_positions(const Tensor& index) {
@@ -83,14 +109,17 @@ inline Tensor apart_from(const Tensor& target, const Tensor& input) {
 
 inline bool is_flipped(const Tensor& tensor) { return tensor.is_conj() || tensor.is_neg(); }
 /// PyTorch's indexing kernels know nothing of the conj and neg bits, and get such a copy.
-inline Tensor resolved(const Tensor& tensor) { return is_flipped(tensor) ? tensor.clone() : tensor; }
+inline Tensor resolved(const Tensor& tensor) {
+  return is_flipped(tensor) ? tensor.clone() : tensor;
+}
 
 /// Calls `write` with `self`, or with a resolved copy that is then copied back.
 template <class Writer>
 void write_resolved(const Tensor& self, Writer write) {
-  const Tensor target = resolved(self);
+  if (!is_flipped(self)) return write(self);
+  const Tensor target = self.clone();
   write(target);
-  if (is_flipped(self)) self.copy_(target);
+  self.copy_(target);
 }
 
 /// `self[indices]`, where an undefined tensor stands for `:`.

@@ -1,4 +1,5 @@
 // The ops that pick whole slices along a dim by a vector of positions.
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -60,6 +61,26 @@ void require_addable(const Tensor& self, int64_t dim, const Tensor& index, const
           self.sizes(), source.sizes());
 }
 
+/// A few slices at a time, so that their products with `factor` stay cached.
+void add_scaled_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+                       const Tensor& factor) {
+  constexpr int64_t kElements = 1 << 16;
+  constexpr int64_t kFewestSlices = 64;
+  const auto add = [&](const Tensor& positions, const Tensor& slices) {
+    slices_along(self, dim, positions)
+        .write(self, elements_from_1d(mul(slices, factor)), Write::Add);
+  };
+  const int64_t count = index.numel();
+  if (source.numel() <= kElements || count <= kFewestSlices || may_share_cells(self)) {
+    return add(index, source);
+  }
+  const int64_t most = std::max(kFewestSlices, kElements / (source.numel() / count));
+  for (int64_t start = 0; start < count; start += most) {
+    const int64_t length = std::min(most, count - start);
+    add(index.narrow(0, start, length), source.narrow(dim, start, length));
+  }
+}
+
 void add_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
                 const Scalar& alpha) {
   if (self.dim() > 1 && (index.numel() == 0 || self.numel() == 0)) return;
@@ -69,17 +90,19 @@ void add_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tens
   // PyTorch hands this case to scatter_add_(), whose error and rounding are its own.
   const bool as_scatter = self.dim() > 1 && (dim == 0 || dim == self.dim() - 1) &&
                           index.scalar_type() == kLong && !is_scaled && !alpha.isBoolean();
-  if (stray && as_scatter) fail_outside<RuntimeError>(stray->position, dim, picks.range.size);
+  if (stray && as_scatter)
+    fail_outside<RuntimeError>(stray->position, dim, picks.positions.range.size);
   // Otherwise it adds slice by slice, and checks the first two as add_() would.
   if (self.dim() > 1 && !as_scatter && self.is_alias_of(source)) {
     require_no_partial_overlap(self.select(dim, 0), source.select(dim, 0));
   }
   require<IndexError>(!stray || stray->ordinal > 0 || self.dim() <= 1, kOutOfRange);
-  const Tensor terms =
-      is_scaled ? mul(source, element_of(alpha, self.scalar_type())) : apart_from(self, source);
+  const Tensor factor = is_scaled ? element_of(alpha, self.scalar_type()) : Tensor();
   require<IndexError>(!stray, kOutOfRange);
-  if (as_scatter) return add_widely(self, dim, picks.positions, terms, slices_along);
-  picks.write(self, terms, strides_from_1d(terms), Write::Add);
+  const Tensor terms = apart_from(self, source);
+  if (is_scaled) return add_scaled_slices(self, dim, picks.positions.tensor, terms, factor);
+  if (as_scatter) return add_widely(self, dim, picks, terms, slices_along);
+  picks.write(self, elements_from_1d(terms), Write::Add);
 }
 
 void require_copyable(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source) {
@@ -116,7 +139,7 @@ void require_copyable(const Tensor& self, int64_t dim, const Tensor& index, cons
 
 /// PyTorch first lays the picks over the storage, which an empty dim may leave too short for them.
 void require_room(const Tensor& self, const Picks& picks) {
-  if (picks.range.size == 0) self.as_strided(picks.sizes, picks.strides);
+  if (picks.positions.range.size == 0) self.as_strided(picks.sizes, picks.strides);
 }
 
 void copy_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source) {
@@ -124,10 +147,10 @@ void copy_slices(const Tensor& self, int64_t dim, const Tensor& index, const Ten
   require_room(self, picks);
   if (const auto stray = picks.first_stray()) {
     fail<IndexError>("index_copy_(): index {} is out of bounds for dimension {} with size {}",
-                     stray->position, dim, picks.range.size);
+                     stray->position, dim, picks.positions.range.size);
   }
   const Tensor values = apart_from(self, source);
-  picks.write(self, values, strides_from_1d(values), Write::Assign);
+  picks.write(self, elements_from_1d(values), Write::Assign);
 }
 
 }  // namespace
@@ -146,7 +169,8 @@ Tensor Tensor::index_select(int64_t dim, const Tensor& index) const {
   // Unlike its kin, this op checks the positions even if the slices are empty.
   const bool has_empty_source = rank > 1 && numel() == 0;
   if (has_empty_source) {
-    require(picks.range.size > 0, "index_select(): self indexing axis dim should be positive");
+    require(picks.positions.range.size > 0,
+            "index_select(): self indexing axis dim should be positive");
     picks.sizes = DimVector(rank, 1);
     picks.sizes[dim] = index.numel();
   } else if (picks.read(source, result, strides_from_1d(result))) {
@@ -155,7 +179,7 @@ Tensor Tensor::index_select(int64_t dim, const Tensor& index) const {
   if (const auto stray = picks.first_stray()) {
     require<IndexError>(has_empty_source || dim == 1, kOutOfRange);
     fail("INDICES element is out of DATA bounds, id={} axis_dim={}", stray->position,
-         picks.range.size);
+         picks.positions.range.size);
   }
   return result;
 }
@@ -202,13 +226,13 @@ const Tensor& Tensor::index_fill_(int64_t dim, const Tensor& index, const Scalar
     dim = wrap_dim(dim, target.dim());
     require(index.dim() <= 1, "Index has to be a vector/scalar");
     Picks picks = slices_along(target, dim, apart_from(target, index));
-    picks.range.from_end = true;
+    picks.positions.range.from_end = true;
     require_room(target, picks);
-    const Tensor element = element_of(value, scalar_type());
+    Element element(value, scalar_type(), picks.sizes.size());
     if (const auto stray = picks.first_stray()) {
-      fail_outside<IndexError>(stray->position, dim, picks.range.size);
+      fail_outside<IndexError>(stray->position, dim, picks.positions.range.size);
     }
-    picks.fill(target, element);
+    picks.write(target, element.everywhere(), Write::Assign);
   });
   return *this;
 }
