@@ -45,7 +45,7 @@ void running_sums_of(const Columns& columns) {
     const std::byte* source = columns.source + row * columns.source_pitch;
     std::byte* values = columns.values + row * columns.values_pitch;
     each_index<T, Sum>(columns.count, [=](int64_t i) HWY_ATTR {
-      const Sum sum = element_at<Sum>(sums, i) + element_at<T>(source, i);
+      const Sum sum = element_at<Sum>(sums, i) + static_cast<Sum>(element_at<T>(source, i));
       store_element(sum, sums + i * sizeof(Sum));
       store_element(static_cast<T>(sum), values + i * sizeof(T));
     });
@@ -57,6 +57,7 @@ void running_sums_in(const auto& tile, bool widens) {
   // Unsigned, so that it wraps.
   if (tile.dtype == kLong) return running_sums_of<uint64_t, uint64_t>(tile);
   if (tile.dtype == kDouble) return running_sums_of<double, double>(tile);
+  if (tile.dtype == kComplexFloat) return running_sums_of<std::complex<float>, Complex>(tile);
   if (tile.dtype == kComplexDouble) return running_sums_of<Complex, Complex>(tile);
   widens ? running_sums_of<float, double>(tile) : running_sums_of<float, float>(tile);
 }

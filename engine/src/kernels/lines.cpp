@@ -120,15 +120,16 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
 
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
                    FunctionRef<const Columns&> loop, int64_t weight) {
-  if (dim + 1 >= sizes.size()) return false;
+  if (dim >= sizes.size() || values.strides[dim] < kFewColumns) return false;
   const int64_t length = sizes[dim];
   const auto unit = static_cast<int64_t>(elementSize(values.dtype));
   DimVector others(sizes);
   others[dim] = 1;
   Plan plan(others, {values, source});
   const Axis& row = plan.axis(0);
-  if (row.size < kFewColumns || row.steps[kValues] != unit || row.steps[kSource] != unit) {
-    return false;
+  if (source.dtype != values.dtype || row.size < kFewColumns || row.steps[kSource] != unit) {
+    copy(sizes, values, source);
+    return along_columns(sizes, dim, values, values, loop, weight);
   }
   const auto fitting = std::bit_floor<uint64_t>(kColumnTileBytes / unit / length);
   plan.tile(std::clamp<int64_t>(fitting, kLeastColumnTile, Columns::kMostCount), 1);

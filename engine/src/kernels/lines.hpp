@@ -50,8 +50,9 @@ struct Columns {
   int64_t values_pitch;
 };
 
-/// As `along`, with no buffer, for lines that lie side by side in two operands of the same sizes
-/// and dtype. If they do not, it does nothing and returns false.
+/// As `along`, with no buffer, into contiguous `values` of the source's sizes and the loop's dtype.
+/// The loop's source may be its values. If too few lines lie side by side there, this does nothing
+/// and returns false.
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
                    FunctionRef<const Columns&> loop, int64_t weight = 1);
 
@@ -70,8 +71,8 @@ void dispatch_ordered(ScalarType dtype, Visitor&& visit) {
   visit(std::type_identity<double>{});
 }
 
-/// Adds in order, for int64, float, double and complex double. With `widens`, floats are added in
-/// double.
+/// Adds in order, for int64, float, double and complex numbers. Those are added in double, and
+/// with `widens` so are floats.
 void running_sums(const Lines& lines, bool widens);
 void running_sums(const Columns& columns, bool widens);
 

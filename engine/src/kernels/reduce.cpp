@@ -10,7 +10,9 @@
 #include "kernels/move.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/plan.hpp"
+#include "kernels/scratch.hpp"
 #include "layout/arithmetic.hpp"
+#include "layout/dense.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
@@ -20,6 +22,8 @@ constexpr int64_t kBufferBytes = int64_t{16} << 10;
 constexpr int64_t kTotalsBytes = int64_t{8} << 10;
 /// A vector loop along fewer elements than this is mostly overhead.
 constexpr int64_t kShortAxis = 16;
+/// A row of this many totals pays for the calls that it takes.
+constexpr int64_t kLongRow = 64;
 /// How many elements reach a total one after another, before they are halved instead.
 constexpr int64_t kLeafAcross = 16384;
 constexpr int64_t kLeafDown = 256;
@@ -207,21 +211,14 @@ void store_totals(const Block& block, ScalarType dtype, std::byte* totals, Scala
        {totals, {width, 1}, total});
 }
 
-}  // namespace
-
-void reduce(IntArrayRef sizes, IntArrayRef kept, const Strided& target, const Strided& source,
-            const Fold& fold, double divisor) {
-  DimVector reduced_sizes(sizes);
-  for (size_t d = 0; d < sizes.size(); ++d) {
-    if (kept[d] > 1) reduced_sizes[d] = 1;
-  }
-  Plan outputs(kept, {target, source}, Order::Source);
-  Plan reduced(reduced_sizes, {source});
+/// `outputs` walks the kept dims of the target and the source, and `reduced` the source's others.
+void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType source,
+                    const Fold& fold, double divisor) {
   prefer_long_axes(outputs, reduced);
 
   const Box whole(reduced);
   const Axis row = outputs.axis(0);
-  const Reducer reducer(fold, source.dtype, {row.size, row.steps[1]},
+  const Reducer reducer(fold, source, {row.size, row.steps[1]},
                         {whole.sizes[0], whole.steps[0]});
   const int64_t total_size = size_of(fold.total);
   const int64_t columns = std::min(row.size, kTotalsBytes / total_size);
@@ -242,10 +239,37 @@ void reduce(IntArrayRef sizes, IntArrayRef kept, const Strided& target, const St
                                                               block.outer.size * width * total_size,
                                                               divisor);
     }
-    store_totals(block, target.dtype, totals.bytes.data(), fold.total);
+    store_totals(block, target, totals.bytes.data(), fold.total);
   };
   if (has_few_totals) return outputs.run(reduce_block);
   outputs.run_parallel(reduce_block, std::min(divide_up(whole.count, 2), kBytesPerThread));
+}
+
+}  // namespace
+
+void reduce(IntArrayRef sizes, IntArrayRef kept, const Strided& target, const Strided& source,
+            const Fold& fold, double divisor) {
+  DimVector reduced_sizes(sizes);
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (kept[d] > 1) reduced_sizes[d] = 1;
+  }
+  Plan outputs(kept, {target, source}, Order::Source);
+  Plan reduced(reduced_sizes, {source});
+  const int64_t row = outputs.axis(0).size;
+  if (outputs.rank() < 2 || row >= kLongRow || Plan(kept, {source}).axis(0).size <= row) {
+    return reduce_planned(outputs, reduced, target.dtype, source.dtype, fold, divisor);
+  }
+  // Only the target's layout cuts the rows short, so the totals are made in the source's order.
+  DimVector strides(kept.size());
+  int64_t count = 1;
+  for (const int64_t d : stride_order(kept, {source.strides})) {
+    strides[d] = std::exchange(count, count * kept[d]);
+  }
+  Scratch scratch;
+  const Strided totals{scratch.reserve(count, size_of(target.dtype)), strides, target.dtype};
+  Plan merged(kept, {totals, source}, Order::Source);
+  reduce_planned(merged, reduced, target.dtype, source.dtype, fold, divisor);
+  copy(kept, target, totals);
 }
 
 }  // namespace strided::kernels

@@ -31,11 +31,11 @@ void run_along(const Tensor& source, int64_t dim, const Tensor& values, const Te
       as, loop, weight);
 }
 
-/// As `run_along`, into a new contiguous tensor like `source`, for a loop that takes Columns too.
+/// As `run_along`, into a new contiguous tensor of `dtype`, for a loop that takes Columns too.
 Tensor transformed(const Tensor& source, int64_t dim, ScalarType dtype, ScalarType as, auto loop,
                    int64_t weight = 1) {
   Tensor result = allocate_contiguous(source.sizes(), dtype);
-  const bool is_done = result.numel() > 0 && source.scalar_type() == as && dtype == as &&
+  const bool is_done = result.numel() > 0 && dtype == as &&
                        kernels::along_columns(source.sizes(), dim, elements_of(source),
                                               elements_of(result), loop, weight);
   if (!is_done) run_along(source, dim, result, nullptr, as, loop, weight);
@@ -90,8 +90,7 @@ Tensor index_of_extreme(const Tensor& self, std::optional<int64_t> dim, bool kee
 
 /// The dtype in which the loops read the terms of a running sum.
 ScalarType running_dtype(ScalarType dtype) {
-  if (isIntegralType(dtype, true)) return kLong;
-  return isComplexType(dtype) ? kComplexDouble : kernels::ordered_dtype(dtype);
+  return isIntegralType(dtype, true) ? kLong : kernels::ordered_dtype(dtype);
 }
 
 }  // namespace
