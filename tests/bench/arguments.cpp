@@ -182,6 +182,9 @@ const std::map<std::string_view, Make> kRoles{
     {"shuffled-image", shuffled_image},
     {"right-matrices", right_matrices},
     {"right-of-same-rank", right_matrices},
+    ROLE("vector", m.tensor({static_cast<int64_t>(std::sqrt(m.count()))})),
+    ROLE("weights", m.tensor({std::min<int64_t>(m.sizes.back(), 256), m.sizes.back()})),
+    ROLE("biases", m.tensor({std::min<int64_t>(m.sizes.back(), 256)})),
 
     // Indices, and what is written at them
     ROLE("subscript", m.at_dim(Slice{1, {}, 2})),

@@ -218,8 +218,7 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
 
   const Box whole(reduced);
   const Axis row = outputs.axis(0);
-  const Reducer reducer(fold, source, {row.size, row.steps[1]},
-                        {whole.sizes[0], whole.steps[0]});
+  const Reducer reducer(fold, source, {row.size, row.steps[1]}, {whole.sizes[0], whole.steps[0]});
   const int64_t total_size = size_of(fold.total);
   const int64_t columns = std::min(row.size, kTotalsBytes / total_size);
   outputs.tile(columns, kTotalsBytes / total_size / columns);
