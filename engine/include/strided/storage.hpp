@@ -14,6 +14,8 @@ namespace detail {
 struct alignas(16) StorageImpl {
   std::atomic<uint32_t> references = 1;
   bool resizable = true;
+  /// How many bytes follow this struct in its allocation.
+  uint16_t inline_bytes = 0;
   std::byte* data = nullptr;
   size_t nbytes = 0;
   /// Frees `data`. Null when the bytes follow this struct in one allocation, or are only borrowed.

@@ -61,6 +61,7 @@ class Tensor {
   Tensor() = default;
   /// Unchecked: `layout` must keep Layout's invariants on `storage`. See `from_blob`, `as_strided`.
   Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view = false);
+  explicit Tensor(detail::Counted<detail::TensorImpl> impl) : impl_(std::move(impl)) {}
   Tensor(const Tensor&) = default;
   Tensor(Tensor&&) = default;
 
@@ -127,6 +128,7 @@ class Tensor {
 
   /// Unchecked, as the constructor is: makes this tensor, under every handle, another one.
   void unsafe_rebind(Storage storage, Layout&& layout) const;
+  void unsafe_rebind(Layout&& layout) const { impl().layout = std::move(layout); }
 
 #include "strided/methods/access.inc"
 #include "strided/methods/copies.inc"

@@ -7,6 +7,7 @@
 
 #include "core/allocator.hpp"
 #include "core/require.hpp"
+#include "core/small_blocks.hpp"
 
 namespace strided {
 namespace {
@@ -19,7 +20,9 @@ constexpr size_t kMostInlineBytes = 512;
 static_assert(sizeof(StorageImpl) + kMostInlineBytes <= kMostSmallBytes);
 
 StorageImpl* make_header(size_t inline_bytes) {
-  return new (allocate_small(sizeof(StorageImpl) + inline_bytes)) StorageImpl;
+  auto* header = new (allocate_small(sizeof(StorageImpl) + inline_bytes)) StorageImpl;
+  header->inline_bytes = static_cast<uint16_t>(inline_bytes);
+  return header;
 }
 
 void release_allocated(StorageImpl& storage) { free_bytes(storage.data); }
@@ -33,7 +36,7 @@ void release_borrowed(StorageImpl& storage) {
 
 void StorageImpl::destroy(StorageImpl* storage) noexcept {
   if (storage->release) storage->release(*storage);
-  free_small(storage);
+  free_small(storage, sizeof(StorageImpl) + storage->inline_bytes);
 }
 
 Storage::Storage(size_t nbytes) : impl_(make_header(nbytes <= kMostInlineBytes ? nbytes : 0)) {

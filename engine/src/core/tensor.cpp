@@ -1,8 +1,6 @@
 #include "strided/tensor.hpp"
 
-#include <new>
-
-#include "core/allocator.hpp"
+#include "core/make_tensor.hpp"
 #include "core/require.hpp"
 #include "layout/dims.hpp"
 
@@ -10,17 +8,14 @@ namespace strided {
 
 void detail::TensorImpl::destroy(TensorImpl* tensor) noexcept {
   tensor->~TensorImpl();
-  free_small(tensor);
+  free_small(tensor, sizeof(TensorImpl));
 }
 
 void detail::throw_undefined_tensor() { fail("cannot use an undefined tensor"); }
 
-Tensor::Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view) {
-  // Were the count a constant, GCC would clear the whole struct first, a third of a view's time.
-  uint32_t references = 1;
-  impl_ = detail::Counted(new (allocate_small(sizeof(detail::TensorImpl))) detail::TensorImpl{
-      references, encoding, is_view, std::move(storage), std::move(layout)});
-}
+Tensor::Tensor(Storage storage, Layout&& layout, Encoding encoding, bool is_view)
+    : Tensor(
+          make_tensor(std::move(storage), encoding, is_view, [&] { return std::move(layout); })) {}
 
 int64_t Tensor::size(int64_t dim) const { return sizes()[existing_dim(dim, this->dim())]; }
 

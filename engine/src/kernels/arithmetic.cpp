@@ -176,6 +176,29 @@ struct DivideFlooring : Function<2> {
   }
 };
 
+/// A division of int64s, which is exact in doubles unless they are huge, and far faster there.
+template <class F>
+struct ThroughDoubles : Function<2> {
+  static int64_t of(int64_t a, int64_t b) { return F::of(a, b); }
+  template <class D>
+  static auto of_vectors(D d, auto a, auto b) {
+    const hn::RebindToFloat<D> real;
+    return hn::ConvertTo(d, F::of_vectors(real, hn::ConvertTo(real, a), hn::ConvertTo(real, b)));
+  }
+  static auto vectors_hold(auto d, auto a, auto b) {
+    const auto bias = hn::Set(d, int64_t{1} << 50);
+    return hn::Eq(hn::ShiftRight<51>(hn::Or(hn::Add(a, bias), hn::Add(b, bias))), hn::Zero(d));
+  }
+};
+
+template <class F>
+MathLoop division_loop_for(ScalarType dtype) {
+  if constexpr (HWY_NATIVE_FMA && HWY_HAVE_FLOAT64) {
+    if (dtype == kLong) return vector_loop<ThroughDoubles<F>, int64_t, 0, 1>;
+  }
+  return loop_for<F>(dtype);
+}
+
 // A NaN wins, and of two equals the first.
 struct Maximum : Function<2> {
   template <std::integral T>
@@ -318,6 +341,15 @@ struct Abs : Function<1> {
   static auto of_vectors(auto /*d*/, auto a) { return hn::Abs(a); }
 };
 
+/// For the bits of a float16 or a bfloat16.
+struct FlipSignBit : Function<1> {
+  static uint16_t of(uint16_t a) { return a ^ 0x8000U; }
+};
+
+struct ClearSignBit : Function<1> {
+  static uint16_t of(uint16_t a) { return a & 0x7fffU; }
+};
+
 struct Sign : Function<1> {
   template <Real T>
   static T of(T a) {
@@ -425,6 +457,7 @@ MathLoop select_loop_for(ScalarType dtype) {
 
 MathLoop find_arithmetic(Math math, ScalarType dtype) {
   using enum Math;
+  const bool is_narrow = dtype == kHalf || dtype == kBFloat16;
   // clang-format off
   switch (math) {
     case kAdd: return loop_for<Add>(dtype);
@@ -432,10 +465,10 @@ MathLoop find_arithmetic(Math math, ScalarType dtype) {
     case kAddScaled: return loop_for<AddScaled>(dtype);
     case kMultiply: return loop_for<Multiply>(dtype);
     case kDivide: return loop_for<Divide>(dtype);
-    case kDivideTruncating: return loop_for<DivideTruncating<>>(dtype);
-    case kDivideFlooring: return loop_for<DivideFlooring<>>(dtype);
-    case kRemainder: return loop_for<Remainder>(dtype);
-    case kFmod: return loop_for<Fmod>(dtype);
+    case kDivideTruncating: return division_loop_for<DivideTruncating<>>(dtype);
+    case kDivideFlooring: return division_loop_for<DivideFlooring<>>(dtype);
+    case kRemainder: return division_loop_for<Remainder>(dtype);
+    case kFmod: return division_loop_for<Fmod>(dtype);
     case kDivideTruncatingHalf: return vector_loop<DivideTruncating<Half>, float, 0, 1>;
     case kDivideTruncatingBFloat16: return vector_loop<DivideTruncating<BFloat16>, float, 0, 1>;
     case kDivideFlooringHalf: return vector_loop<DivideFlooring<Half>, float, 0, 1>;
@@ -455,8 +488,8 @@ MathLoop find_arithmetic(Math math, ScalarType dtype) {
     case kNot: return dtype == kBool ? element_loop<LogicalNot, bool, 0> : loop_for<Not>(dtype);
     case kShiftLeft: return loop_for<ShiftLeft>(dtype);
     case kShiftRight: return loop_for<ShiftRight>(dtype);
-    case kNegate: return loop_for<Negate>(dtype);
-    case kAbs: return loop_for<Abs>(dtype);
+    case kNegate: return is_narrow ? element_loop<FlipSignBit, uint16_t, 0> : loop_for<Negate>(dtype);
+    case kAbs: return is_narrow ? element_loop<ClearSignBit, uint16_t, 0> : loop_for<Abs>(dtype);
     case kSign: return loop_for<Sign>(dtype);
     case kReciprocal: return loop_for<Reciprocal>(dtype);
     case kOne: return loop_for<One>(dtype);

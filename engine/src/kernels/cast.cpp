@@ -54,6 +54,21 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
   return i;
 }
 
+template <std::floating_point To, std::same_as<bool> From>
+int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
+  const hn::ScalableTag<To> d;
+  const hn::RebindToUnsigned<decltype(d)> wide;
+  const hn::Rebind<uint8_t, decltype(d)> bytes;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    const auto is_false = hn::Eq(hn::PromoteTo(wide, load(bytes, source + i)), hn::Zero(wide));
+    store(hn::IfThenZeroElse(hn::RebindMask(d, is_false), hn::Set(d, 1)), d,
+          target + i * sizeof(To));
+  }
+  return i;
+}
+
 /// Values that an int32 holds need no check of their own, and then the loop vectorises.
 template <std::integral To, std::floating_point From>
   requires(!std::is_same_v<To, bool>)

@@ -1,20 +1,22 @@
 #include "kernels/copy.hpp"
 
 #include <algorithm>
+#include <array>
+#include <complex>
 #include <cstring>
 
 #include "kernels/cast.hpp"
+#include "kernels/few.hpp"
 #include "kernels/map.hpp"
 #include "kernels/move.hpp"
 #include "kernels/permute.hpp"
+#include "kernels/repeat.hpp"
 #include "kernels/short_run.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
 namespace {
 
-/// Up to this many elements, choosing a better loop costs more than it saves.
-constexpr int64_t kFewElements = 64;
 /// Dense runs of this many bytes move well in any order.
 constexpr int64_t kLongRunInCache = 192;
 constexpr int64_t kLongRun = 1024;
@@ -42,7 +44,7 @@ void move_channels(const Plan& plan, int64_t unit, int64_t weight) {
 
 /// The target's elements do not share cells.
 void move_any_order(Plan& plan, int64_t unit) {
-  if (plan.rank() < 2 || plan.numel() <= kFewElements) return move_by_rows(plan, unit);
+  if (plan.rank() < 2) return move_by_rows(plan, unit);
   int64_t weight = 1;
   if (plan.axis(0).steps[0] == unit && plan.axis(0).steps[1] == unit) {
     const int64_t long_run = plan.numel() * unit < kHugeBytes ? kLongRunInCache : kLongRun;
@@ -63,6 +65,14 @@ void move_any_order(Plan& plan, int64_t unit) {
   permute(plan, unit, weight);
 }
 
+void move_few(IntArrayRef sizes, const Strided& target, const Strided& source) {
+  if (is_row_major(sizes, target.strides)) return gather_few(sizes, source, target.data);
+  if (is_row_major(sizes, source.strides)) return scatter_few(sizes, target, source.data);
+  std::array<std::byte, kFewElements * sizeof(std::complex<double>)> run;
+  gather_few(sizes, source, run.data());
+  scatter_few(sizes, target, run.data());
+}
+
 }  // namespace
 
 void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips flips) {
@@ -81,10 +91,12 @@ void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips
                });
   }
   if (const int64_t count = short_run_length(sizes, source.strides);
-      count > 0 && short_run_length(sizes, target.strides) > 0) {
+      count > 0 && lie_alike(sizes, source.strides, target.strides)) {
     std::memcpy(target.data, source.data, count * unit);
     return;
   }
+  if (is_uniform(sizes, source.strides)) return fill(sizes, target, source.data);
+  if (count_of(sizes) <= kFewElements) return move_few(sizes, target, source);
   Plan plan(sizes, {target, source});
   if (!plan.target_may_share_cells()) return move_any_order(plan, unit);
   Plan(sizes, {target, source}, Order::RowMajor).run([&](const Block& block) {
@@ -97,7 +109,7 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
   // A block has no read-only operands, but this one is only read.
   auto* value = static_cast<std::byte*>(const_cast<void*>(element));
   if (const int64_t count = short_run_length(sizes, target.strides)) {
-    return move_rows({{target.data, value}, {count, {unit}}, {1, {}}}, unit);
+    return repeat_along_rows({{target.data, value}, {count, {unit}}, {1, {}}}, unit);
   }
   DimVector distinct(sizes);
   for (size_t d = 0; d < sizes.size(); ++d) {
@@ -111,7 +123,7 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
       }
     } else {
       block.data[1] = value;
-      move_rows(block, unit);
+      block.inner.steps[0] == unit ? repeat_along_rows(block, unit) : move_rows(block, unit);
     }
   };
   const Plan plan(distinct, {target});

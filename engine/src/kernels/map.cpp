@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <functional>
+#include <complex>
 #include <optional>
 #include <utility>
 
+#include "kernels/boxes.hpp"
 #include "kernels/cast.hpp"
+#include "kernels/few.hpp"
 #include "kernels/move.hpp"
+#include "kernels/repeat.hpp"
 #include "kernels/short_run.hpp"
 
 namespace strided::kernels {
@@ -19,6 +22,9 @@ constexpr int64_t kBufferBytes = int64_t{16} << 10;
 constexpr int64_t kRowTileBytes = int64_t{8} << 10;
 /// Shorter rows are gathered into one run, which costs less than a call of the loop for each.
 constexpr int64_t kShortRow = 24;
+/// Smaller tiles cost more to start than to do.
+constexpr int64_t kLeastTile = 512;
+constexpr int64_t kLeastTileSide = 32;
 
 int64_t size_of(ScalarType dtype) { return static_cast<int64_t>(elementSize(dtype)); }
 
@@ -128,7 +134,9 @@ class Stages {
     std::byte* there = casts_once ? buffers_[k].data() : spare_.data();
     const std::byte* values = block.data[k];
     if (!is_one_run(block, k, size_of(dtype))) {
-      move_block(with_buffer(block, k, here, 0, size_of(dtype)), size_of(dtype));
+      const Block gather = with_buffer(block, k, here, 0, size_of(dtype));
+      block.inner.steps[k] == 0 ? repeat_along_rows(gather, size_of(dtype))
+                                : move_block(gather, size_of(dtype));
       values = here;
     }
     if (is_flipped(operand))
@@ -169,18 +177,51 @@ class Stages {
   Buffer spare_;
 };
 
-/// If an input runs across the output's rows, makes its fastest axis the outer one.
-bool turn_to_crossing_input(Plan& plan, size_t operands) {
-  for (size_t k = 1; k < operands; ++k) {
-    const size_t fastest = plan.fastest_axis(k);
-    if (fastest == 0 || fastest == plan.rank() || plan.axis(0).steps[k] == 0) continue;
-    plan.insert_axis(1, plan.take_axis(fastest));
+/// The axis along which the operand runs, if that is across the plan's rows; otherwise 0.
+size_t crossing_axis(const Plan& plan, size_t k) {
+  const size_t fastest = plan.fastest_axis(k);
+  return fastest == plan.rank() || plan.axis(0).steps[k] == 0 ? 0 : fastest;
+}
+
+/// If an operand runs across the rows, makes its fastest axis the outer one.
+bool turn_to_crossing_operand(Plan& plan, size_t operands) {
+  for (size_t k = 0; k < operands; ++k) {
+    const size_t crossing = crossing_axis(plan, k);
+    if (crossing == 0) continue;
+    plan.insert_axis(1, plan.take_axis(crossing));
     return true;
   }
   return false;
 }
 
-/// True if the tiles run across some input's rows.
+/// Whether two of the plan's axes make tiles that are large, and that serve every operand.
+bool suits_tiles(const Plan& plan, size_t operands) {
+  if (plan.rank() <= 2) return true;
+  size_t outer = 0;
+  for (size_t k = 0; k < operands; ++k) {
+    const size_t crossing = crossing_axis(plan, k);
+    if (crossing != 0 && outer != 0 && crossing != outer) return false;
+    outer = std::max(outer, crossing);
+  }
+  const int64_t columns = plan.axis(0).size;
+  if (outer == 0) return columns * plan.axis(1).size >= kLeastTile;
+  return std::min(columns, plan.axis(outer).size) >= kLeastTileSide;
+}
+
+/// Whether fewer bytes are transposed if the rows are the first input's rather than the output's.
+bool follows_input(const Plan& plan, ArrayRef<Mapped> operands) {
+  const size_t crossing = crossing_axis(plan, 1);
+  if (crossing == 0) return false;
+  int64_t saved = 0;
+  for (size_t k = 0; k < operands.size(); ++k) {
+    const size_t fastest = plan.fastest_axis(k);
+    if (fastest == crossing) saved += size_of(operands[k].elements.dtype);
+    if (fastest == 0) saved -= size_of(operands[k].elements.dtype);
+  }
+  return saved > 0;
+}
+
+/// True if the tiles run across some operand's rows.
 bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
   const Block whole{plan.data(), plan.axis(0), plan.axis(1)};
   bool needs_buffers = false;
@@ -193,7 +234,7 @@ bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
         {widest, size_of(operand.elements.dtype), size_of(operand.via), size_of(operand.as)});
   }
   if (!needs_buffers || plan.numel() * widest <= kRowTileBytes) return false;
-  if (!in_order && turn_to_crossing_input(plan, operands.size())) {
+  if (!in_order && turn_to_crossing_operand(plan, operands.size())) {
     const int64_t area = kBufferBytes / widest;
     const int64_t side = int64_t{1} << (std::bit_width<uint64_t>(area) / 2);
     const int64_t rows = std::min(plan.axis(1).size, side);
@@ -208,43 +249,77 @@ bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
   return false;
 }
 
-/// Does the work if every operand is a short run, or one element repeated.
-bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
-  const int64_t count = short_run_length(sizes, operands[0].elements.strides);
-  if (count == 0) return false;
-  Pointers runs{};
-  Axis axis{count, {}};
+void map_short_runs(const Pointers& runs, const Axis& axis, ArrayRef<Mapped> operands,
+                    DenseLoop loop) {
   bool needs_buffers = false;
   for (size_t k = 0; k < operands.size(); ++k) {
+    needs_buffers |= axis.steps[k] == 0 || is_converted(operands[k]);
+  }
+  needs_buffers ? Stages(operands, loop, false).run({runs, axis, {1, {}}}) : loop(runs, axis.size);
+}
+
+/// Does the work if every operand is a short run in one order, or one element repeated.
+bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
+  const IntArrayRef order = operands[0].elements.strides;
+  Axis axis{short_run_length(sizes, order), {}};
+  if (axis.size == 0) return false;
+  Pointers runs{};
+  for (size_t k = 0; k < operands.size(); ++k) {
     const Strided& elements = operands[k].elements;
-    const bool is_run = k == 0 || short_run_length(sizes, elements.strides) > 0;
-    if (!is_run && std::ranges::any_of(elements.strides, std::identity())) return false;
+    const bool is_run = k == 0 || lie_alike(sizes, elements.strides, order);
+    if (!is_run && !is_uniform(sizes, elements.strides)) return false;
     runs[k] = elements.data;
     axis.steps[k] = is_run ? size_of(elements.dtype) : 0;
-    needs_buffers |= !is_run || is_converted(operands[k]);
   }
-  needs_buffers ? Stages(operands, loop, false).run({runs, axis, {1, {}}}) : loop(runs, count);
+  map_short_runs(runs, axis, operands, loop);
   return true;
 }
 
-}  // namespace
+void map_few(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
+  using Buffer = std::array<std::byte, kFewElements * sizeof(std::complex<double>)>;
+  alignas(kCacheLine) std::array<Buffer, kMostOperands> buffers;
+  Pointers runs{};
+  Axis axis{count_of(sizes), {}};
+  for (size_t k = 0; k < operands.size(); ++k) {
+    const Strided& elements = operands[k].elements;
+    runs[k] = elements.data;
+    if (k > 0 && is_uniform(sizes, elements.strides)) continue;
+    axis.steps[k] = size_of(elements.dtype);
+    if (is_row_major(sizes, elements.strides)) continue;
+    runs[k] = buffers[k].data();
+    if (k > 0) gather_few(sizes, elements, runs[k]);
+  }
+  map_short_runs(runs, axis, operands, loop);
+  if (runs[0] == buffers[0].data()) scatter_few(sizes, operands[0].elements, runs[0]);
+}
 
-void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
-  if (try_short_runs(sizes, operands, loop)) return;
+Plan plan_for(IntArrayRef sizes, ArrayRef<Mapped> operands, Order order) {
   std::array<Strided, kMostOperands> elements;
   for (size_t k = 0; k < operands.size(); ++k) elements[k] = operands[k].elements;
-  const ArrayRef<Strided> all(elements.data(), operands.size());
-  Plan plan(sizes, all);
-  if (plan.target_may_share_cells()) {
-    Plan row_major(sizes, all, Order::RowMajor);
-    choose_tiles(row_major, operands, true);
-    Stages stages(operands, loop, true);
-    return row_major.run([&](const Block& block) { stages.run(block); });
-  }
+  return {sizes, {elements.data(), operands.size()}, order};
+}
+
+/// On this thread.
+void map_plainly(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, Order order) {
+  Plan plan = plan_for(sizes, operands, order);
+  const bool in_order = order == Order::RowMajor;
+  choose_tiles(plan, operands, in_order);
+  Stages stages(operands, loop, in_order);
+  plan.run([&](const Block& block) { stages.run(block); });
+}
+
+void map_by_boxes(const Plan& plan, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+  const auto map_box = [&](IntArrayRef sizes, ArrayRef<Mapped> staged) {
+    map_plainly(sizes, staged, loop, Order::Target);
+  };
+  plan.divide([&](const Plan& part) { for_each_box(part, operands, map_box); }, weight);
+}
+
+void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
   // The processor foresees long rows by itself, but not the short ones of square tiles.
   const bool fetches_ahead = choose_tiles(plan, operands, false) &&
                              std::min(plan.axis(0).size, plan.axis(1).size) >= kShortRow &&
-                             plan.numel() * size_of(elements[0].dtype) >= kLargeBytes;
+                             plan.numel() * size_of(operands[0].elements.dtype) >= kLargeBytes;
   const auto run = [&](const Plan& part) {
     Stages stages(operands, loop, false);
     if (!fetches_ahead) return part.run([&](const Block& block) { stages.run(block); });
@@ -256,6 +331,35 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t w
     stages.run(*pending);
   };
   plan.divide(run, weight);
+}
+
+}  // namespace
+
+void map_runs(int64_t count, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+  if (count > kShortRun) return map(count, operands, loop, weight);
+  Pointers runs{};
+  Axis axis{count, {}};
+  for (size_t k = 0; k < operands.size(); ++k) {
+    const Strided& elements = operands[k].elements;
+    runs[k] = elements.data;
+    axis.steps[k] = elements.strides[0] * size_of(elements.dtype);
+  }
+  map_short_runs(runs, axis, operands, loop);
+}
+
+void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+  if (try_short_runs(sizes, operands, loop)) return;
+  if (count_of(sizes) <= kFewElements) return map_few(sizes, operands, loop);
+  const auto run = [&](Plan& plan) {
+    suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop, weight)
+                                       : map_by_boxes(plan, operands, loop, weight);
+  };
+  Plan by_output = plan_for(sizes, operands, Order::Target);
+  if (by_output.target_may_share_cells())
+    return map_plainly(sizes, operands, loop, Order::RowMajor);
+  if (!follows_input(by_output, operands)) return run(by_output);
+  Plan by_input = plan_for(sizes, operands, Order::Source);
+  run(by_input);
 }
 
 }  // namespace strided::kernels

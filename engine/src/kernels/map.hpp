@@ -30,4 +30,7 @@ using DenseLoop = FunctionRef<const Pointers&, int64_t>;
 /// last in row-major order stays. `weight` is as in `Plan::run_parallel`.
 void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight = 1);
 
+/// The same for one dim of `count` elements, along which each operand's stride is 1 or 0.
+void map_runs(int64_t count, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight = 1);
+
 }  // namespace strided::kernels

@@ -4,8 +4,8 @@
 
 #include "kernels/plan.hpp"
 
-// The dense loops of elementwise ops. None takes float16 or bfloat16 but kSelect: those are
-// computed as float32.
+// The dense loops of elementwise ops. None takes float16 or bfloat16 but kSelect, kNegate and
+// kAbs: those are computed as float32.
 namespace strided::kernels {
 
 /// The result has the inputs' dtype, unless noted.

@@ -2,20 +2,48 @@
 
 #include <cstdint>
 
+#include "layout/dense.hpp"
 #include "strided/array_ref.hpp"
 
 namespace strided::kernels {
 
-/// The number of elements if they are few and lie in one row-major run, and otherwise 0.
-/// Such a run is done with in less time than a Plan takes to make.
+/// A dense run of up to this many elements is done with in less time than a Plan takes to make.
+inline constexpr int64_t kShortRun = 1024;
+
+/// The number of elements if they are that few and fill one block, in any order; otherwise 0.
 inline int64_t short_run_length(IntArrayRef sizes, IntArrayRef strides) {
-  constexpr int64_t kMostElements = 1024;
+  const int64_t count = dense_length(sizes, strides);
+  return count <= kShortRun ? count : 0;
+}
+
+inline int64_t count_of(IntArrayRef sizes) {
   int64_t count = 1;
-  for (size_t d = sizes.size(); d-- > 0;) {
-    if (strides[d] != count && sizes[d] != 1) return 0;
-    count *= sizes[d];
+  for (const int64_t size : sizes) count *= size;
+  return count;
+}
+
+inline bool is_row_major(IntArrayRef sizes, IntArrayRef strides) {
+  int64_t count = 1;
+  for (size_t d = sizes.size(); d-- > 0; count *= sizes[d]) {
+    if (strides[d] != count && sizes[d] != 1) return false;
   }
-  return count <= kMostElements ? count : 0;
+  return true;
+}
+
+/// Whether each element lies as far from the first under both lists of strides.
+inline bool lie_alike(IntArrayRef sizes, IntArrayRef first, IntArrayRef second) {
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (first[d] != second[d] && sizes[d] != 1) return false;
+  }
+  return true;
+}
+
+/// Whether all elements are in one cell.
+inline bool is_uniform(IntArrayRef sizes, IntArrayRef strides) {
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (strides[d] != 0 && sizes[d] != 1) return false;
+  }
+  return true;
 }
 
 }  // namespace strided::kernels

@@ -38,7 +38,7 @@ HWY_INLINE void store(hn::Vec<D> vector, D d, std::byte* to) {
 template <class T>
 HWY_INLINE auto element_at(const std::byte* run, int64_t index) {
   if constexpr (std::is_same_v<T, bool>) {
-    return static_cast<uint8_t>(run[index] != std::byte{0});
+    return std::min(static_cast<uint8_t>(run[index]), uint8_t{1});
   } else if constexpr (kIsComplex<T>) {
     using Part = typename T::value_type;
     return T(element_at<Part>(run, 2 * index), element_at<Part>(run, 2 * index + 1));

@@ -1,7 +1,6 @@
 #include "layout/dense.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "core/require.hpp"
@@ -73,11 +72,7 @@ bool Layout::is_contiguous(MemoryFormat format) const {
 }
 
 bool Layout::is_non_overlapping_and_dense() const {
-  if (is_contiguous()) return true;
-  DimVector order(sizes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](int64_t d) { return strides[d]; });
-  return is_packed(*this, [&](int64_t i) { return order[i]; });
+  return dense_length(sizes, strides) > 0 || numel() == 0;
 }
 
 DimVector contiguous_strides(IntArrayRef sizes) {

@@ -7,6 +7,21 @@
 // The output-layout rules: the strides that a new tensor gets.
 namespace strided {
 
+/// The number of elements if they fill one block in some order, and otherwise 0.
+inline int64_t dense_length(IntArrayRef sizes, IntArrayRef strides) {
+  uint64_t count = 1;
+  for (const int64_t size : sizes) count *= static_cast<uint64_t>(size);
+  // Each pass takes the dims that continue the block so far, so row-major order needs only one.
+  uint64_t filled = 1;
+  for (uint64_t before = 0; filled < count && filled != before;) {
+    before = filled;
+    for (size_t d = sizes.size(); d-- > 0;) {
+      if (static_cast<uint64_t>(strides[d]) == filled) filled *= static_cast<uint64_t>(sizes[d]);
+    }
+  }
+  return filled == count ? static_cast<int64_t>(count) : 0;
+}
+
 DimVector contiguous_strides(IntArrayRef sizes);
 
 /// Throws for a format that does not suit the rank, and for Preserve.

@@ -28,17 +28,15 @@ void scale_up(Layout& layout, int64_t ratio) {
   layout.offset = advance(0, layout.offset, ratio);
 }
 
-}  // namespace
-
-std::optional<DimVector> try_infer_sizes(IntArrayRef shape, int64_t numel) {
-  std::optional<DimVector> sizes(std::in_place, shape);
+/// Works out the -1 in `sizes`, a copy of `shape`. False if it cannot hold `numel` elements.
+bool infer_unknown(IntArrayRef shape, int64_t numel, DimVector& sizes) {
   int64_t* unknown = nullptr;
   int64_t known = 1;
   bool overflowed = false;
   for (size_t d = 0; d < shape.size(); ++d) {
     if (shape[d] == -1) {
       require(unknown == nullptr, "only one dimension can be inferred");
-      unknown = &(*sizes)[d];
+      unknown = &sizes[d];
     } else {
       require(shape[d] >= 0, "invalid shape dimension {} at index {} of shape {}", shape[d], d,
               shape);
@@ -52,28 +50,35 @@ std::optional<DimVector> try_infer_sizes(IntArrayRef shape, int64_t numel) {
         "size -1 can be any value and is ambiguous",
         shape);
   }
-  if (overflowed || (unknown ? known == 0 || numel % known != 0 : known != numel)) {
-    sizes.reset();
-  } else if (unknown) {
-    *unknown = numel / known;
-  }
+  if (overflowed || (unknown ? known == 0 || numel % known != 0 : known != numel)) return false;
+  if (unknown) *unknown = numel / known;
+  return true;
+}
+
+}  // namespace
+
+std::optional<DimVector> try_infer_sizes(IntArrayRef shape, int64_t numel) {
+  std::optional<DimVector> sizes(std::in_place, shape);
+  if (!infer_unknown(shape, numel, *sizes)) sizes.reset();
   return sizes;
 }
 
 DimVector infer_sizes(IntArrayRef shape, int64_t numel) {
-  std::optional<DimVector> sizes = try_infer_sizes(shape, numel);
-  require(sizes.has_value(), "shape '{}' is invalid for input of size {}", shape, numel);
-  return *std::move(sizes);
+  DimVector sizes(shape);
+  require(infer_unknown(shape, numel, sizes), "shape '{}' is invalid for input of size {}", shape,
+          numel);
+  return sizes;
 }
 
-std::optional<DimVector> view_strides(const Layout& source, IntArrayRef sizes) {
+bool find_view_strides(const Layout& source, Layout& layout) {
+  const IntArrayRef sizes = layout.sizes;
   if (source.numel() == 0) {
     checked_numel(sizes);
-    return sizes.equals(source.sizes) ? source.strides : contiguous_strides(sizes);
+    layout.strides = sizes.equals(source.sizes) ? source.strides : contiguous_strides(sizes);
+    return true;
   }
   // The source's dims fall into runs, each of which steps evenly through memory. From the last
   // backward, each run must be covered exactly by some of the new dims.
-  std::optional<DimVector> strides(std::in_place, sizes.size(), 1);
   int64_t unplaced = std::ssize(sizes);
   for (int64_t d = source.rank() - 1; d >= 0;) {
     const int64_t step = source.strides[d];
@@ -83,24 +88,26 @@ std::optional<DimVector> view_strides(const Layout& source, IntArrayRef sizes) {
     }
     int64_t covered = 1;
     while (unplaced > 0 && (covered < run || sizes[unplaced - 1] == 1)) {
-      (*strides)[--unplaced] = saturating_product(covered, step);
+      layout.strides[--unplaced] = saturating_product(covered, step);
       covered *= sizes[unplaced];
     }
-    if (covered != run) {
-      strides.reset();
-      break;
-    }
+    if (covered != run) return false;
   }
-  return strides;
+  return true;
+}
+
+std::optional<DimVector> view_strides(const Layout& source, IntArrayRef sizes) {
+  Layout layout{DimVector(sizes), DimVector(sizes.size(), 1)};
+  if (!find_view_strides(source, layout)) return std::nullopt;
+  return std::move(layout.strides);
 }
 
 Layout viewed(const Layout& source, IntArrayRef shape) {
-  DimVector sizes = infer_sizes(shape, source.numel());
-  std::optional<DimVector> strides = view_strides(source, sizes);
-  require(strides.has_value(),
+  Layout result{infer_sizes(shape, source.numel()), DimVector(shape.size(), 1), source.offset};
+  require(find_view_strides(source, result),
           "view size is not compatible with input tensor's size and stride (at least one dimension "
           "spans across two contiguous subspaces). Use .reshape(...) instead.");
-  return {std::move(sizes), *std::move(strides), source.offset};
+  return result;
 }
 
 Layout squeezed(const Layout& source) {

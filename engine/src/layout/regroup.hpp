@@ -17,6 +17,8 @@ DimVector infer_sizes(IntArrayRef shape, int64_t numel);
 /// The strides that read `source`'s elements, in row-major order, as `sizes`, if any do.
 /// `sizes` holds as many elements as `source`.
 std::optional<DimVector> view_strides(const Layout& source, IntArrayRef sizes);
+/// The same in place, for a layout whose strides are all 1 so far. False if none do.
+bool find_view_strides(const Layout& source, Layout& layout);
 
 Layout viewed(const Layout& source, IntArrayRef shape);
 Layout squeezed(const Layout& source);

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <array>
 #include <complex>
+#include <cstring>
 
 #include "core/require.hpp"
+#include "kernels/short_run.hpp"
 #include "layout/broadcast.hpp"
 #include "layout/dense.hpp"
 #include "ops/shared.hpp"
@@ -48,6 +50,9 @@ void copy_values(const Tensor& target, const Tensor& source) {
   if (target.numel() == 0) return;
   const kernels::Flips flips{.conj = target.is_conj() != source.is_conj() && target.is_complex(),
                              .neg = target.is_neg() != source.is_neg()};
+  if (source.sizes() == target.sizes()) {
+    return kernels::copy(target.sizes(), elements_of(target), elements_of(source), flips);
+  }
   const DimVector strides = broadcast_strides(source.geometry(), target.sizes());
   kernels::copy(target.sizes(), elements_of(target), elements_of(source, strides), flips);
 }
@@ -119,7 +124,12 @@ const Tensor& Tensor::fill_(const Tensor& value) const {
   return copy_(is_alias_of(value) ? value.clone() : value.resolve_neg());
 }
 
-const Tensor& Tensor::zero_() const { return fill_(0); }
+const Tensor& Tensor::zero_() const {
+  const int64_t count = is_conj() || is_neg() ? 0 : kernels::short_run_length(sizes(), strides());
+  if (count == 0) return fill_(0);
+  std::memset(data_ptr(), 0, count * element_size());
+  return *this;
+}
 
 Scalar Tensor::item() const {
   require(numel() == 1, "a Tensor with {} elements cannot be converted to Scalar", numel());

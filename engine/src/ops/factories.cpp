@@ -59,9 +59,10 @@ Literal Literal::shaped(IntArrayRef sizes, std::vector<Scalar> items) {
   return literal;
 }
 
-Tensor allocate(IntArrayRef sizes, DimVector&& strides, ScalarType dtype) {
+Tensor allocate(IntArrayRef sizes, IntArrayRef strides, ScalarType dtype) {
   Storage storage(dense_nbytes(sizes, static_cast<int64_t>(elementSize(dtype))));
-  return {std::move(storage), {DimVector(sizes), std::move(strides)}, {dtype}};
+  return make_tensor(std::move(storage), {dtype}, /*is_view=*/false,
+                     [&] { return Layout{DimVector(sizes), DimVector(strides)}; });
 }
 
 Tensor tensor(const Literal& data, TensorOptions options) {
@@ -77,13 +78,19 @@ Tensor tensor(const Literal& data, TensorOptions options) {
 Tensor zeros(IntArrayRef size, TensorOptions options) {
   require(std::ranges::all_of(size, [](int64_t extent) { return extent >= 0; }),
           "zeros: Dimension size must be non-negative.");
-  return empty(size, options).zero_();
+  Tensor result = empty(size, options);
+  result.zero_();
+  return result;
 }
 
-Tensor ones(IntArrayRef size, TensorOptions options) { return empty(size, options).fill_(1); }
+Tensor ones(IntArrayRef size, TensorOptions options) {
+  return full(size, 1, options.dtype_or(kFloat));
+}
 
 Tensor full(IntArrayRef size, const Scalar& fill_value, TensorOptions options) {
-  return empty(size, options.dtype_or(default_dtype(fill_value.type()))).fill_(fill_value);
+  Tensor result = empty(size, options.dtype_or(default_dtype(fill_value.type())));
+  result.fill_(fill_value);
+  return result;
 }
 
 Tensor empty(IntArrayRef size, TensorOptions options, std::optional<MemoryFormat> memory_format) {
@@ -91,9 +98,9 @@ Tensor empty(IntArrayRef size, TensorOptions options, std::optional<MemoryFormat
   require_non_negative_sizes(size);
   // Of the two overflows, PyTorch reports the size's first.
   dense_nbytes(size, static_cast<int64_t>(elementSize(dtype)));
-  DimVector strides = contiguous_strides(size);
-  if (memory_format) strides = format_strides(size, *memory_format);
-  return allocate(size, std::move(strides), dtype);
+  const DimVector row_major = contiguous_strides(size);
+  if (!memory_format) return allocate(size, row_major, dtype);
+  return allocate(size, format_strides(size, *memory_format), dtype);
 }
 
 Tensor empty_strided(IntArrayRef size, IntArrayRef stride, TensorOptions options) {

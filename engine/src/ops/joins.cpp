@@ -166,7 +166,7 @@ Tensor rolled(const Tensor& source, IntArrayRef shifts, IntArrayRef dims) {
     net_shifts[dim] = (net_shifts[dim] - size + shift) % size;
     if (net_shifts[dim] < 0) net_shifts[dim] += size;
   }
-  Tensor result = allocate(layout.sizes, std::move(layout.strides), source.scalar_type());
+  Tensor result = allocate(layout.sizes, layout.strides, source.scalar_type());
   copy_rolled(layout.sizes, elements_of(result), elements_of(source), net_shifts, 0);
   return result;
 }

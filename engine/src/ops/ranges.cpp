@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "core/convert.hpp"
@@ -42,10 +43,17 @@ Tensor range_of(const Scalar& start, const Scalar& end, const Scalar& step, bool
   // Unsigned, because narrow integers wrap, and the terms on the way to an int64 may too.
   using Sum = std::conditional_t<std::is_integral_v<T>, uint64_t, Real>;
   T* const out = result.data_ptr<T>();
-#pragma omp simd
-  for (int64_t i = 0; i < length; ++i) {
-    out[i] = convert<T>(static_cast<Sum>(first) + static_cast<Sum>(stride) * static_cast<Sum>(i));
+  // A fixed count of small ints, which convert in vectors on every processor.
+  constexpr int32_t kStretch = 32;
+  const auto term = [=](Sum i) {
+    return convert<T>(static_cast<Sum>(first) + static_cast<Sum>(stride) * i);
+  };
+  int64_t done = 0;
+  for (; done + kStretch <= std::min<int64_t>(length, INT32_MAX); done += kStretch) {
+    const auto start = static_cast<int32_t>(done);
+    for (int32_t i = 0; i < kStretch; ++i) out[done + i] = term(static_cast<Sum>(start + i));
   }
+  for (; done < length; ++done) out[done] = term(static_cast<Sum>(done));
   return result;
 }
 

@@ -1,4 +1,5 @@
 // Views that read the same bytes in another way.
+#include "core/make_tensor.hpp"
 #include "core/require.hpp"
 #include "layout/regroup.hpp"
 #include "layout/window.hpp"
@@ -23,12 +24,14 @@ Tensor Tensor::view(ScalarType dtype) const {
   require(!is_neg(),
           "torch.Tensor.view is not supported for tensors with negative bit set when converting to "
           "a different dtype.");
-  return {storage(), reinterpreted(geometry(), scalar_type(), dtype), {dtype}};
+  return make_tensor(storage(), {dtype}, /*is_view=*/false,
+                     [&] { return reinterpreted(geometry(), scalar_type(), dtype); });
 }
 
 Tensor Tensor::conj() const {
   if (!is_complex()) return *this;
-  return {storage(), Layout(geometry()), {scalar_type(), !is_conj(), is_neg()}, /*is_view=*/true};
+  return make_tensor(storage(), {scalar_type(), !is_conj(), is_neg()}, /*is_view=*/true,
+                     [&] { return geometry(); });
 }
 
 Tensor real(const Tensor& self) {
@@ -46,10 +49,9 @@ Tensor view_as_real(const Tensor& self) {
           "tensor so you can view it as real, use self.resolve_conj(); however, be warned that the "
           "resulting tensor will NOT alias the original.");
   require(self.is_complex(), "view_as_real is only supported for complex tensors");
-  return {self.storage(),
-          as_pairs(self.geometry()),
-          {.dtype = toRealValueType(self.scalar_type()), .neg = self.is_neg()},
-          /*is_view=*/true};
+  const Encoding encoding{.dtype = toRealValueType(self.scalar_type()), .neg = self.is_neg()};
+  return make_tensor(self.storage(), encoding, /*is_view=*/true,
+                     [&] { return as_pairs(self.geometry()); });
 }
 
 Tensor view_as_complex(const Tensor& self) {

@@ -7,13 +7,14 @@
 #include "layout/extent.hpp"
 #include "layout/regroup.hpp"
 #include "layout/reorder.hpp"
+#include "layout/window.hpp"
 #include "strided/tensor.hpp"
 
 namespace strided {
 namespace {
 
 const Tensor& relaid(const Tensor& self, Layout&& layout) {
-  self.unsafe_rebind(self.storage(), std::move(layout));
+  self.unsafe_rebind(std::move(layout));
   return self;  // NOLINT(bugprone-return-const-ref-from-parameter): it is the caller's `*this`.
 }
 
@@ -44,7 +45,8 @@ const Tensor& Tensor::unsqueeze_(int64_t dim) const {
 
 const Tensor& Tensor::as_strided_(IntArrayRef size, IntArrayRef stride,
                                   std::optional<int64_t> storage_offset) const {
-  return relaid(*this, Layout(as_strided(size, stride, storage_offset).geometry()));
+  return relaid(*this, checked_layout(size, stride, storage_offset.value_or(geometry().offset),
+                                      element_size(), static_cast<int64_t>(storage().nbytes())));
 }
 
 const Tensor& Tensor::detach_() const {

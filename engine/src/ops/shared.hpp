@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/make_tensor.hpp"
 #include "kernels/copy.hpp"
 #include "strided/tensor.hpp"
 
@@ -12,8 +13,14 @@ inline Tensor view_of(const Tensor& base, Layout&& layout) {
   return {base.storage(), std::move(layout), base.encoding(), /*is_view=*/true};
 }
 
+/// The same, and faster, for a layout that is yet to be made.
+template <std::invocable MakeLayout>
+Tensor view_of(const Tensor& base, MakeLayout make_layout) {
+  return make_tensor(base.storage(), base.encoding(), /*is_view=*/true, make_layout);
+}
+
 /// An uninitialised tensor. `strides` are dense, from a rule in layout/dense.hpp.
-Tensor allocate(IntArrayRef sizes, DimVector&& strides, ScalarType dtype);
+Tensor allocate(IntArrayRef sizes, IntArrayRef strides, ScalarType dtype);
 
 /// The tensor's elements for a kernel, under its own strides or under `strides`.
 inline kernels::Strided elements_of(const Tensor& tensor, IntArrayRef strides) {

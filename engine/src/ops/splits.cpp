@@ -19,7 +19,7 @@ std::vector<Tensor> views_of(const Tensor& self, int64_t count, LayoutAt layout_
   require(count <= kMostPieces, "cannot make {} pieces: the limit is {}", count, kMostPieces);
   std::vector<Tensor> pieces;
   pieces.reserve(count);
-  for (int64_t i = 0; i < count; ++i) pieces.push_back(view_of(self, layout_at(i)));
+  for (int64_t i = 0; i < count; ++i) pieces.push_back(view_of(self, [&] { return layout_at(i); }));
   return pieces;
 }
 

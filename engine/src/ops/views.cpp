@@ -29,19 +29,26 @@ Tensor matrix_transpose(const Tensor& self, const char* name) {
   return self.dim() == 0 ? self : self.transpose(-2, -1);
 }
 
+Tensor conjugated(Tensor&& self) { return self.is_complex() ? self.conj() : std::move(self); }
+
 }  // namespace
 
-Tensor Tensor::view(IntArrayRef size) const { return view_of(*this, viewed(geometry(), size)); }
+Tensor Tensor::view(IntArrayRef size) const {
+  return view_of(*this, [&] { return viewed(geometry(), size); });
+}
 
 Tensor Tensor::view_as(const Tensor& other) const { return view(other.sizes()); }
 
 Tensor Tensor::reshape(IntArrayRef shape) const {
-  DimVector sizes = infer_sizes(shape, numel());
-  if (std::optional<DimVector> strides = view_strides(geometry(), sizes)) {
-    return view_of(*this, {std::move(sizes), *std::move(strides), storage_offset()});
-  }
+  bool is_viewable = true;
+  Tensor view = view_of(*this, [&] {
+    Layout layout{infer_sizes(shape, numel()), DimVector(shape.size(), 1), storage_offset()};
+    is_viewable = find_view_strides(geometry(), layout);
+    return layout;
+  });
+  if (is_viewable) return view;
   Tensor copy = clone(MemoryFormat::Contiguous);
-  copy.unsafe_rebind(copy.storage(), {sizes, contiguous_strides(sizes)});
+  copy.unsafe_rebind({DimVector(view.sizes()), contiguous_strides(view.sizes())});
   return copy;
 }
 
@@ -57,7 +64,7 @@ Tensor Tensor::flatten(int64_t start_dim, int64_t end_dim) const {
   return reshape(spliced(sizes(), start_dim, end_dim, merged));
 }
 
-Tensor Tensor::ravel() const { return contiguous().view(-1); }
+Tensor Tensor::ravel() const { return is_contiguous() ? view(-1) : contiguous().view(-1); }
 
 Tensor Tensor::unflatten(int64_t dim, IntArrayRef sizes) const {
   dim = wrap_dim(dim, this->dim());
@@ -72,15 +79,15 @@ Tensor Tensor::unflatten(int64_t dim, IntArrayRef sizes) const {
 }
 
 Tensor Tensor::permute(IntArrayRef dims) const {
-  return view_of(*this, permuted(geometry(), dims));
+  return view_of(*this, [&] { return permuted(geometry(), dims); });
 }
 
 Tensor Tensor::transpose(int64_t dim0, int64_t dim1) const {
-  return view_of(*this, transposed(geometry(), dim0, dim1));
+  return view_of(*this, [&] { return transposed(geometry(), dim0, dim1); });
 }
 
 Tensor Tensor::movedim(IntArrayRef source, IntArrayRef destination) const {
-  return view_of(*this, moved_dims(geometry(), source, destination));
+  return view_of(*this, [&] { return moved_dims(geometry(), source, destination); });
 }
 
 Tensor Tensor::t() const {
@@ -88,13 +95,15 @@ Tensor Tensor::t() const {
   return transpose(0, -1);
 }
 
-Tensor Tensor::numpy_T() const { return view_of(*this, reversed_dims(geometry())); }
+Tensor Tensor::numpy_T() const {
+  return view_of(*this, [&] { return reversed_dims(geometry()); });
+}
 
 Tensor Tensor::mT() const { return matrix_transpose(*this, "mT"); }
 
-Tensor Tensor::mH() const { return matrix_transpose(*this, "mH").conj(); }
+Tensor Tensor::mH() const { return conjugated(matrix_transpose(*this, "mH")); }
 
-Tensor Tensor::adjoint() const { return matrix_transpose(*this, "adjoint()").conj(); }
+Tensor Tensor::adjoint() const { return conjugated(matrix_transpose(*this, "adjoint()")); }
 
 Tensor Tensor::matrix_H() const {
   require(dim() == 0 || dim() == 2,
@@ -103,48 +112,62 @@ Tensor Tensor::matrix_H() const {
   return mH();
 }
 
-Tensor Tensor::squeeze() const { return view_of(*this, squeezed(geometry())); }
+Tensor Tensor::squeeze() const {
+  return view_of(*this, [&] { return squeezed(geometry()); });
+}
 
-Tensor Tensor::squeeze(int64_t dim) const { return view_of(*this, squeezed(geometry(), dim)); }
+Tensor Tensor::squeeze(int64_t dim) const {
+  return view_of(*this, [&] { return squeezed(geometry(), dim); });
+}
 
-Tensor Tensor::squeeze(IntArrayRef dim) const { return view_of(*this, squeezed(geometry(), dim)); }
+Tensor Tensor::squeeze(IntArrayRef dim) const {
+  return view_of(*this, [&] { return squeezed(geometry(), dim); });
+}
 
-Tensor Tensor::unsqueeze(int64_t dim) const { return view_of(*this, unsqueezed(geometry(), dim)); }
+Tensor Tensor::unsqueeze(int64_t dim) const {
+  return view_of(*this, [&] { return unsqueezed(geometry(), dim); });
+}
 
 Tensor Tensor::expand(IntArrayRef size) const {
-  return view_of(*this, expanded(geometry(), size, scalar_type()));
+  return view_of(*this, [&] { return expanded(geometry(), size, scalar_type()); });
 }
 
 Tensor Tensor::narrow(int64_t dim, int64_t start, int64_t length) const {
-  return view_of(*this, narrowed(geometry(), dim, start, length));
+  return view_of(*this, [&] { return narrowed(geometry(), dim, start, length); });
 }
 
 Tensor Tensor::select(int64_t dim, int64_t index) const {
-  return view_of(*this, selected(geometry(), dim, index));
+  return view_of(*this, [&] { return selected(geometry(), dim, index); });
 }
 
 Tensor Tensor::slice(int64_t dim, std::optional<int64_t> start, std::optional<int64_t> end,
                      int64_t step) const {
-  return view_of(*this, sliced(geometry(), dim, start, end, step));
+  return view_of(*this, [&] { return sliced(geometry(), dim, start, end, step); });
 }
 
 Tensor Tensor::diagonal(int64_t offset, int64_t dim1, int64_t dim2) const {
-  return view_of(*this, diagonal_of(geometry(), offset, dim1, dim2));
+  return view_of(*this, [&] { return diagonal_of(geometry(), offset, dim1, dim2); });
 }
 
 Tensor Tensor::unfold(int64_t dimension, int64_t size, int64_t step) const {
-  return view_of(*this, unfolded(geometry(), dimension, size, step));
+  return view_of(*this, [&] { return unfolded(geometry(), dimension, size, step); });
 }
 
 Tensor Tensor::as_strided(IntArrayRef size, IntArrayRef stride,
                           std::optional<int64_t> storage_offset) const {
-  return view_of(*this, checked_layout(size, stride, storage_offset.value_or(geometry().offset),
-                                       element_size(), static_cast<int64_t>(storage().nbytes())));
+  return view_of(*this, [&] {
+    return checked_layout(size, stride, storage_offset.value_or(geometry().offset), element_size(),
+                          static_cast<int64_t>(storage().nbytes()));
+  });
 }
 
-Tensor Tensor::alias() const { return view_of(*this, Layout(geometry())); }
+Tensor Tensor::alias() const {
+  return view_of(*this, [&] { return geometry(); });
+}
 
-Tensor Tensor::detach() const { return {storage(), Layout(geometry()), encoding()}; }
+Tensor Tensor::detach() const {
+  return make_tensor(storage(), encoding(), /*is_view=*/false, [&] { return geometry(); });
+}
 
 Tensor Tensor::positive() const {
   require<NotImplementedError>(scalar_type() != kBool,

@@ -9,6 +9,7 @@
 #include "core/convert.hpp"
 #include "core/require.hpp"
 #include "kernels/map.hpp"
+#include "kernels/short_run.hpp"
 #include "layout/broadcast.hpp"
 #include "layout/dense.hpp"
 #include "layout/elementwise.hpp"
@@ -30,6 +31,22 @@ kernels::Flips flips_of(const Tensor& tensor) { return {tensor.is_conj(), tensor
 
 ScalarType widened(ScalarType dtype) {
   return dtype == kHalf || dtype == kBFloat16 ? kFloat : dtype;
+}
+
+using Element = std::array<std::byte, sizeof(std::complex<double>)>;
+
+/// As `data_ptr`, for a tensor that is known to have elements.
+std::byte* start_of(const Tensor& tensor) {
+  return static_cast<std::byte*>(tensor.storage().mutable_data()) +
+         tensor.storage_offset() * tensor.element_size();
+}
+
+/// Whether two dense runs of `count` elements are the same memory, or have none in common.
+bool coincide_or_are_apart(const Tensor& first, const Tensor& second, int64_t count) {
+  const auto a = reinterpret_cast<uintptr_t>(start_of(first));
+  const auto b = reinterpret_cast<uintptr_t>(start_of(second));
+  if (a == b) return first.element_size() == second.element_size();
+  return a + count * first.element_size() <= b || b + count * second.element_size() <= a;
 }
 
 /// Whether writing `output` element by element could change an element of `input` that is still to
@@ -110,6 +127,7 @@ Call::Call(const Destination& to, std::initializer_list<const Operand*> inputs, 
     inputs_[input_count_++] = {operand, via, flipped || converted,
                                flipped || (converted && converts_early)};
   }
+  if (find_common_run()) return;
   if (to.out) require_no_overlap();
   bool output_is_input = to.in_place;
   for (const Input& input : std::span(inputs_).first(input_count_)) {
@@ -126,6 +144,34 @@ Call::Call(const Destination& to, std::initializer_list<const Operand*> inputs, 
     require(to.out->sizes() == sizes_, "output with shape {} doesn't match the broadcast shape {}",
             to.out->sizes(), sizes_);
   }
+}
+
+bool Call::find_common_run() {
+  if (prepares_ == Prepares::kOutput || (to_.out && is_flipped(*to_.out))) return false;
+  const Layout* common = nullptr;
+  int64_t length = 0;
+  const auto has_common_layout = [&](const Tensor& tensor) {
+    const Layout& layout = tensor.geometry();
+    return &layout == common ||
+           (layout.sizes == common->sizes && layout.strides == common->strides);
+  };
+  for (const Input& input : std::span(inputs_).first(input_count_)) {
+    const Tensor* tensor = input.operand->tensor();
+    if (!tensor) continue;
+    if (!common) {
+      common = &tensor->geometry();
+      length = dense_length(common->sizes, common->strides);
+      if (length == 0 || (to_.out && !has_common_layout(*to_.out))) return false;
+    }
+    if (is_flipped(*tensor) || !has_common_layout(*tensor)) return false;
+    if (to_.out && !tensor->is_same(*to_.out) && !coincide_or_are_apart(*tensor, *to_.out, length))
+      return false;
+  }
+  if (!common) return false;
+  sizes_ = common->sizes;
+  common_run_ = common;
+  run_length_ = length;
+  return true;
 }
 
 void Call::require_no_overlap() const {
@@ -203,16 +249,25 @@ Tensor Call::run(Kernel kernel, ScalarType result, ScalarType computes_in) {
   const kernels::MathLoop loop = kernels::math_loop(kernel.math, computes_in);
   require<NotImplementedError>(loop != nullptr, "\"{}\" not implemented for '{}'", kernel.name,
                                common_);
-  const int64_t weight = is_elementary(kernel.math) ? kElementaryWeight : 1;
+  const Work work{loop, result, computes_in, is_elementary(kernel.math) ? kElementaryWeight : 1};
   if (!to_.out) {
-    Tensor output = allocate(sizes_, result_strides(), result);
-    compute(output, loop, result, computes_in, weight);
+    // The stride of a dim of size 1 has rules of its own.
+    const bool is_run = common_run_ && std::ranges::count(sizes_, 1) == 0;
+    Tensor output = is_run ? allocate(sizes_, common_run_->strides, result)
+                           : allocate(sizes_, result_strides(), result);
+    const bool lies_alike = is_run || (common_run_ && kernels::lie_alike(sizes_, output.strides(),
+                                                                         common_run_->strides));
+    lies_alike ? compute_runs(output, work) : compute(output, work);
     return output;
   }
   const Tensor& out = *to_.out;
+  if (common_run_) {
+    compute_runs(out, work);
+    return {};
+  }
   if (out.sizes() == sizes_) {
     if (is_flipped(out)) require_no_internal_overlap(out);
-    compute(out, loop, result, computes_in, weight);
+    compute(out, work);
     return {};
   }
   // `out` may be an input too, so it takes its new layout only after the inputs have been read.
@@ -220,27 +275,54 @@ Tensor Call::run(Kernel kernel, ScalarType result, ScalarType computes_in) {
   if (checked_numel(sizes_) > 0) {
     out.storage().reserve(dense_nbytes(sizes_, out.element_size(), layout.offset));
   }
-  compute(view_of(out, Layout(layout)), loop, result, computes_in, weight);
-  out.unsafe_rebind(out.storage(), std::move(layout));
+  compute(view_of(out, Layout(layout)), work);
+  out.unsafe_rebind(std::move(layout));
   return {};
 }
 
-void Call::compute(const Tensor& output, kernels::MathLoop loop, ScalarType result,
-                   ScalarType computes_in, int64_t weight) const {
+ScalarType Call::read_as(const Input& input, const Work& work) const {
+  return prepares_ == Prepares::kBranches ? input.via : work.computes_in;
+}
+
+ScalarType Call::written_as(const Work& work) const {
+  return work.result == common_ ? work.computes_in : work.result;
+}
+
+void Call::compute_runs(const Tensor& output, const Work& work) const {
+  static constexpr int64_t kDense = 1;
+  static constexpr int64_t kRepeated = 0;
+  const size_t count = input_count_ + parameter_count_;
+  std::array<kernels::Mapped, kernels::kMostOperands> operands;
+  alignas(16) std::array<Element, kMostInputs> numbers;
+  operands[0] = {{start_of(output), kDense, output.scalar_type()}, written_as(work), work.result};
+  for (size_t k = 0; k < count; ++k) {
+    const Input& input = inputs_[k];
+    const ScalarType as = read_as(input, work);
+    if (const Tensor* tensor = input.operand->tensor()) {
+      operands[k + 1] = {{start_of(*tensor), kDense, tensor->scalar_type()}, as, input.via};
+    } else {
+      store_number(input.operand->number(), input.via, as, numbers[k].data());
+      operands[k + 1] = {{numbers[k].data(), kRepeated, as}, as, as};
+    }
+  }
+  kernels::map_runs(run_length_, {operands.data(), count + 1}, work.loop, work.weight);
+}
+
+void Call::compute(const Tensor& output, const Work& work) const {
   if (output.numel() == 0) return;
   struct Held {
     DimVector strides;
     Tensor copy;
-    alignas(16) std::array<std::byte, sizeof(std::complex<double>)> number;
+    alignas(16) Element number;
   };
   std::array<Held, kMostInputs> held;
   const size_t count = input_count_ + parameter_count_;
-  const kernels::Mapped target{elements_of(output), result == common_ ? computes_in : result,
-                               result, flips_of(output)};
+  const kernels::Mapped target{elements_of(output), written_as(work), work.result,
+                               flips_of(output)};
   const auto source = [&](size_t k) -> kernels::Mapped {
     if (k >= count) return {};
     const Input& input = inputs_[k];
-    const ScalarType as = prepares_ == Prepares::kBranches ? input.via : computes_in;
+    const ScalarType as = read_as(input, work);
     const Tensor* tensor = input.operand->tensor();
     if (!tensor) {
       store_number(input.operand->number(), input.via, as, held[k].number.data());
@@ -256,7 +338,7 @@ void Call::compute(const Tensor& output, kernels::MathLoop loop, ScalarType resu
     return {elements_of(*tensor, strides()), as, input.via, flips_of(*tensor)};
   };
   const std::array operands{target, source(0), source(1), source(2)};
-  kernels::map(sizes_, {operands.data(), count + 1}, loop, weight);
+  kernels::map(sizes_, {operands.data(), count + 1}, work.loop, work.weight);
 }
 
 }  // namespace strided::elementwise

@@ -74,10 +74,21 @@ class Call {
     bool is_copied_early;
   };
 
+  /// What a loop reads and writes, and its cost as `kernels::map` counts it.
+  struct Work {
+    kernels::MathLoop loop;
+    ScalarType result;
+    ScalarType computes_in;
+    int64_t weight;
+  };
+
+  bool find_common_run();
   void require_no_overlap() const;
   DimVector result_strides() const;
-  void compute(const Tensor& output, kernels::MathLoop loop, ScalarType result,
-               ScalarType computes_in, int64_t weight) const;
+  ScalarType read_as(const Input& input, const Work& work) const;
+  ScalarType written_as(const Work& work) const;
+  void compute(const Tensor& output, const Work& work) const;
+  void compute_runs(const Tensor& output, const Work& work) const;
 
   Destination to_;
   ScalarType common_;
@@ -87,6 +98,10 @@ class Call {
   size_t parameter_count_ = 0;
   DimVector sizes_;
   Prepares prepares_;
+  /// Not null in the commonest case, which needs no further checks: all tensors have this layout,
+  /// which is dense, none is flipped, and each input is the output's memory or apart from it.
+  const Layout* common_run_ = nullptr;
+  int64_t run_length_ = 0;
 };
 
 }  // namespace strided::elementwise

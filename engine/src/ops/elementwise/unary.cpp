@@ -21,10 +21,21 @@ Tensor to_float(const Destination& to, const Operand& self, Math math) {
   return promoting_to_float(to, {&self}).run({math});
 }
 
+Tensor rounded(const Destination& to, const Operand& self, Kernel kernel) {
+  Call call = keeping_dtype(to, self);
+  const bool changes_nothing = to.in_place && isIntegralType(call.common(), false);
+  return changes_nothing ? Tensor() : call.run(kernel);
+}
+
+/// It needs no conversion to float32, whatever the dtype.
+Tensor change_sign(const Destination& to, const Operand& self, Kernel kernel) {
+  return keeping_dtype(to, self).run(kernel, self.scalar_type(), self.scalar_type());
+}
+
 Tensor to_whole(const Destination& to, const Operand& self, const char* name, Kernel kernel) {
   require<NotImplementedError>(!isComplexType(self.scalar_type()),
                                "{} is not supported for complex inputs", name);
-  return keeping_dtype(to, self).run(kernel);
+  return rounded(to, self, kernel);
 }
 
 /// The magnitudes of complex numbers are laid out as a copy would be, and copied to an output.
@@ -53,12 +64,12 @@ Tensor neg(const Destination& to, const Operand& self) {
       self.scalar_type() != kBool,
       "Negation, the `-` operator, on a bool tensor is not supported. If you are trying to invert "
       "a mask, use the `~` or `logical_not()` operator instead.");
-  return keeping_dtype(to, self).run({kNegate});
+  return change_sign(to, self, {kNegate});
 }
 
 Tensor abs(const Destination& to, const Operand& self) {
   if (isComplexType(self.scalar_type())) return magnitudes(to, self);
-  return keeping_dtype(to, self).run({kAbs, "abs_cpu"});
+  return change_sign(to, self, {kAbs, "abs_cpu"});
 }
 
 Tensor sign(const Destination& to, const Operand& self) {
@@ -81,7 +92,7 @@ Tensor trunc(const Destination& to, const Operand& self) {
 }
 
 Tensor round(const Destination& to, const Operand& self) {
-  return keeping_dtype(to, self).run({kRound, "round_vml_cpu"});
+  return rounded(to, self, {kRound, "round_vml_cpu"});
 }
 
 Tensor round(const Destination& to, const Operand& self, int64_t decimals) {
