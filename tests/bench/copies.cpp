@@ -1,4 +1,4 @@
-// Permuted and stepped copies of 100 KB to 100 MB, beside memcpy too.
+// Permuted and stepped copies of 100 KB to 100 MB, beside memcpy and NumPy too.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include <strided/strided.hpp>
 
 #include "tests/bench/comparison.hpp"
+#include "tests/bench/numpy_peer.hpp"
 #include "tests/bench/shapes.hpp"
 
 namespace bench {
@@ -67,6 +68,9 @@ void add_copy(const std::string& name, const Input& source) {
                      Contenders contenders = contenders_for(kinds::kCopies, job, threads);
                      const int64_t nbytes = source.numel() * element_size(source.dtype);
                      contenders.peers.push_back({"memcpy", repeat_memcpy(nbytes, threads)});
+                     if (threads == 1)
+                       contenders.peers.push_back(
+                           {"NumPy", repeat_numpy_copy(source, job.inputs.size() == 1)});
                      return contenders;
                    });
   }

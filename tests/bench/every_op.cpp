@@ -64,7 +64,8 @@ Setting drawn_setting(const Op& op, const Scale& scale, Random& random) {
   constexpr std::array kDTypes{kFloat32, kFloat64,  kInt64, kInt32,     kFloat32,
                                kFloat16, kBFloat16, kUInt8, kComplex64, kBool};
   // Only the first four count far enough for these.
-  const bool counts = op.value_rule == "order" || op.value_rule == "range";
+  const bool counts =
+      op.value_rule == "order" || op.value_rule == "range" || has_role(op, {"new-length"});
   const DType dtype = kDTypes[draw_below(random, counts ? 4 : std::ssize(kDTypes))];
   Ints sizes;
   do {
@@ -79,7 +80,9 @@ Setting drawn_setting(const Op& op, const Scale& scale, Random& random) {
 
 std::string_view kind_of(const Job& job, const Scale& scale) {
   const Op& op = *job.step.op;
-  if (moves_no_data(op)) return kinds::kViews;
+  // Such as reshape, which copies only what it cannot view.
+  const bool views_dense = op.family == "views" && job.inputs.front().is_contiguous();
+  if (moves_no_data(op) || views_dense) return kinds::kViews;
   if (scale.is_small()) return kinds::kSmall;
   if (op.family == "elementwise") {
     const auto differs = [&](const Input& input) { return input.strides != job.inputs[0].strides; };

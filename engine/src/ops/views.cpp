@@ -23,13 +23,15 @@ DimVector spliced(IntArrayRef sizes, int64_t first, int64_t last, IntArrayRef re
   return result;
 }
 
-Tensor matrix_transpose(const Tensor& self, const char* name) {
+Tensor matrix_transpose(const Tensor& self, const char* name, bool conjugates = false) {
   require(self.dim() != 1,
           "tensor.{} is only supported on matrices or batches of matrices. Got 1-D tensor.", name);
-  return self.dim() == 0 ? self : self.transpose(-2, -1);
+  if (self.dim() == 0) return conjugates ? self.conj() : self;
+  Encoding encoding = self.encoding();
+  encoding.conj ^= conjugates && self.is_complex();
+  return make_tensor(self.storage(), encoding, /*is_view=*/true,
+                     [&] { return transposed(self.geometry(), -2, -1); });
 }
-
-Tensor conjugated(Tensor&& self) { return self.is_complex() ? self.conj() : std::move(self); }
 
 }  // namespace
 
@@ -101,9 +103,9 @@ Tensor Tensor::numpy_T() const {
 
 Tensor Tensor::mT() const { return matrix_transpose(*this, "mT"); }
 
-Tensor Tensor::mH() const { return conjugated(matrix_transpose(*this, "mH")); }
+Tensor Tensor::mH() const { return matrix_transpose(*this, "mH", /*conjugates=*/true); }
 
-Tensor Tensor::adjoint() const { return conjugated(matrix_transpose(*this, "adjoint()")); }
+Tensor Tensor::adjoint() const { return matrix_transpose(*this, "adjoint()", /*conjugates=*/true); }
 
 Tensor Tensor::matrix_H() const {
   require(dim() == 0 || dim() == 2,

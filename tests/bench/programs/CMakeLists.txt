@@ -1,0 +1,2 @@
+add_executable(libtorch_alone EXCLUDE_FROM_ALL libtorch_alone.cpp)
+target_link_libraries(libtorch_alone PRIVATE stridecheck::properties stridecheck::libtorch_backend)
