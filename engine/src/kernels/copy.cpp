@@ -90,7 +90,7 @@ void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips
                  flip_run(runs[0], runs[1], target.dtype, flips, count);
                });
   }
-  if (const int64_t count = short_run_length(sizes, source.strides);
+  if (const int64_t count = short_block_length(sizes, source.strides);
       count > 0 && lie_alike(sizes, source.strides, target.strides)) {
     std::memcpy(target.data, source.data, count * unit);
     return;
@@ -108,7 +108,7 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
   const auto unit = static_cast<int64_t>(elementSize(target.dtype));
   // A block has no read-only operands, but this one is only read.
   auto* value = static_cast<std::byte*>(const_cast<void*>(element));
-  if (const int64_t count = short_run_length(sizes, target.strides)) {
+  if (const int64_t count = short_block_length(sizes, target.strides)) {
     return repeat_along_rows({{target.data, value}, {count, {unit}}, {1, {}}}, unit);
   }
   DimVector distinct(sizes);

@@ -261,7 +261,7 @@ void map_short_runs(const Pointers& runs, const Axis& axis, ArrayRef<Mapped> ope
 /// Does the work if every operand is a short run in one order, or one element repeated.
 bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
   const IntArrayRef order = operands[0].elements.strides;
-  Axis axis{short_run_length(sizes, order), {}};
+  Axis axis{short_block_length(sizes, order), {}};
   if (axis.size == 0) return false;
   Pointers runs{};
   for (size_t k = 0; k < operands.size(); ++k) {

@@ -11,7 +11,7 @@ namespace strided::kernels {
 inline constexpr int64_t kShortRun = 1024;
 
 /// The number of elements if they are that few and fill one block, in any order; otherwise 0.
-inline int64_t short_run_length(IntArrayRef sizes, IntArrayRef strides) {
+inline int64_t short_block_length(IntArrayRef sizes, IntArrayRef strides) {
   const int64_t count = dense_length(sizes, strides);
   return count <= kShortRun ? count : 0;
 }
@@ -28,6 +28,12 @@ inline bool is_row_major(IntArrayRef sizes, IntArrayRef strides) {
     if (strides[d] != count && sizes[d] != 1) return false;
   }
   return true;
+}
+
+/// As `short_block_length`, but only in row-major order.
+inline int64_t short_run_length(IntArrayRef sizes, IntArrayRef strides) {
+  const int64_t count = is_row_major(sizes, strides) ? count_of(sizes) : 0;
+  return count <= kShortRun ? count : 0;
 }
 
 /// Whether each element lies as far from the first under both lists of strides.

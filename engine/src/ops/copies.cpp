@@ -125,7 +125,7 @@ const Tensor& Tensor::fill_(const Tensor& value) const {
 }
 
 const Tensor& Tensor::zero_() const {
-  const int64_t count = is_conj() || is_neg() ? 0 : kernels::short_run_length(sizes(), strides());
+  const int64_t count = is_conj() || is_neg() ? 0 : kernels::short_block_length(sizes(), strides());
   if (count == 0) return fill_(0);
   std::memset(data_ptr(), 0, count * element_size());
   return *this;
