@@ -1,6 +1,7 @@
 // Copies that keep every element and change only where it stands.
 #include <utility>
 
+#include "kernels/move.hpp"
 #include "kernels/reverse.hpp"
 #include "layout/dense.hpp"
 #include "layout/dims.hpp"
@@ -38,27 +39,34 @@ Tensor empty_image(const Tensor& like, const Image& image) {
 }
 
 /// Copies between an image of many channels and the one of many pixels that it shuffles to. Both
-/// are walked as (..., channel, row, row within a patch, column, column within a patch).
+/// are walked as (..., row, channel, row within a patch, column within a patch, column).
 void shuffle_pixels(const Tensor& target, const Tensor& source, int64_t factor, bool to_wide) {
+  constexpr int64_t kFewChannels = 16;
   if (target.numel() == 0) return;
   if (factor == 1) return copy_values(target, source);
   const Tensor& deep = to_wide ? source : target;
   const Tensor& wide = to_wide ? target : source;
+  const int64_t channels = wide.size(-3);
   const DimVector sizes =
-      with_last(deep.sizes(), {wide.size(-3), deep.size(-2), factor, deep.size(-1), factor});
+      with_last(deep.sizes(), {deep.size(-2), channels, factor, factor, deep.size(-1)});
   // A stride that addresses nothing may overflow here, and is not used.
   const auto times = [](uint64_t stride, uint64_t count) {
     return static_cast<int64_t>(stride * count);
   };
   const int64_t channel = deep.stride(-3);
   const DimVector in_deep =
-      with_last(deep.strides(), {times(channel, factor * factor), deep.stride(-2),
-                                 times(channel, factor), deep.stride(-1), channel});
+      with_last(deep.strides(), {deep.stride(-2), times(channel, factor * factor),
+                                 times(channel, factor), channel, deep.stride(-1)});
   const DimVector in_wide =
-      with_last(wide.strides(), {wide.stride(-3), times(wide.stride(-2), factor), wide.stride(-2),
-                                 times(wide.stride(-1), factor), wide.stride(-1)});
-  kernels::copy(sizes, elements_of(target, to_wide ? in_wide : in_deep),
-                elements_of(source, to_wide ? in_deep : in_wide));
+      with_last(wide.strides(), {times(wide.stride(-2), factor), wide.stride(-3), wide.stride(-2),
+                                 wide.stride(-1), times(wide.stride(-1), factor)});
+  const kernels::Strided to = elements_of(target, to_wide ? in_wide : in_deep);
+  const kernels::Strided from = elements_of(source, to_wide ? in_deep : in_wide);
+  if (channel != 1 || channels >= kFewChannels) return kernels::copy(sizes, to, from);
+  // With few channels last, a patch is too small a tile. One row of them stays in the cache.
+  const int64_t unit = target.element_size();
+  kernels::Plan(sizes, {to, from}, kernels::Order::RowMajor)
+      .run_parallel([&](const kernels::Block& block) { kernels::move_rows(block, unit); });
 }
 
 }  // namespace
