@@ -194,7 +194,9 @@ class Session:
         except Unsupported:
             return {"status": "unsupported"}, ()
         except Exception as error:
-            return {"status": "raised", "error": type(error).__name__, "message": str(error)}, ()
+            # JSON has no lone surrogates, which is how Python holds bytes that are not UTF-8.
+            message = str(error).encode(errors="backslashreplace").decode()
+            return {"status": "raised", "error": type(error).__name__, "message": message}, ()
         if self.library.is_tensor(value):
             return {"status": "returned", "count": 1}, (value,)
         if isinstance(value, (tuple, list)) and all(map(self.library.is_tensor, value)):

@@ -131,7 +131,11 @@ void require_within_limits(std::string_view line) {
 Json parse(std::string_view line) {
   require_within_limits(line);
   try {
-    return Json::parse(line);
+    if (std::ranges::all_of(line, [](unsigned char byte) { return byte < 0x80; })) {
+      return Json::parse(line);
+    }
+    // A library's message may hold bytes that are not UTF-8, which quoting turns into U+FFFD.
+    return Json::parse(Json::parse(json_string(line)).get<std::string>());
   } catch (const Json::exception& error) {
     // The text starts with the library's own code for the error, and may end in all that it read.
     const std::string_view text = error.what();

@@ -4,6 +4,7 @@ import pty
 import re
 import runpy
 import subprocess
+import sys
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -11,7 +12,8 @@ import jsonschema
 import pytest
 import torch
 
-SCHEMA = json.loads((Path(__file__).parents[3] / "docs/report.schema.json").read_text())
+ROOT = Path(__file__).parents[3]
+SCHEMA = json.loads((ROOT / "docs/report.schema.json").read_text())
 FILES = ["report.json", "report.html", "junit.xml", "summary.md"]
 CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\uffff]")
 
@@ -92,6 +94,23 @@ def test_hostile_text_stays_text(hostile):
     )
     assert "<script>alert" not in hostile.text("report.html")
     assert "\x1b[2J\x01\0\ufffd" in hostile.report["subject"]
+
+
+def test_a_subjects_message_need_not_be_utf8(tmp_path):
+    (tmp_path / "adapter.py").write_text(
+        f"import sys; sys.path.append({str(ROOT / 'oracle/adapters')!r})\n"
+        "import numpy_adapter\n"
+        "def refuse(x): raise ValueError('RAW \\udcff ]]>')\n"
+        "numpy_adapter.CALLS['ravel'] = refuse\n"
+        "numpy_adapter.serve(numpy_adapter.NumPy)\n"
+    )
+    (tmp_path / "s.py").write_text("import torch\ntorch.zeros(2).ravel()\n")
+    subject = rf"'{sys.executable}' -B adapter.py | sed -u 's/RAW/\xc3\xa9\xff/'"
+    done = stridecheck("replay", "s.py", "--subject-cmd", subject, "--out", ".", cwd=tmp_path)
+    assert done.returncode == 1, done.stderr
+    message = "ValueError: \xe9\ufffd \\udcff ]]>"
+    assert message in done.stdout
+    assert message in ET.parse(tmp_path / "junit.xml").find(".//failure").text
 
 
 def test_hostile_text_starts_no_markdown(hostile):
