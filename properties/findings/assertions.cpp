@@ -93,7 +93,7 @@ class TensorAssertions {
 
   /// Its shape, and its values too if they are few and certain.
   std::string summary() const {
-    const std::string shape = of(Facet::kShape);
+    std::string shape = of(Facet::kShape);
     const int64_t count = expected_.numel();
     if (count == 0 || count > kMostValuesAsserted || !is_repeatable(scene_)) return shape;
     return shape + all_values();

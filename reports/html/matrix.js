@@ -71,8 +71,9 @@ function familyRows(family, ops, isUnfolded) {
   const lacking = ops.filter((op) => lackingOps.has(op));
   const present = ops.filter((op) => !lackingOps.has(op));
   // An op of which the subject lacks only some overloads is listed by those too.
-  const total = ops.filter((op) => !op.includes(".")).length;
-  const note = (present.length < total ? `${present.length} of ` : "") + counted(total, "op");
+  const missing = lacking.filter((op) => !op.includes(".")).length;
+  const note = [present.length > 0 && counted(present.length, "op"), missing > 0 && `lacks ${missing}`]
+    .filter(Boolean).join(", ");
   const toggle = h("button.fold", { type: "button" }, family, h("span.faint", note));
   const rows = present
     .sort((a, b) => findingsByOp.has(b) - findingsByOp.has(a))

@@ -22,7 +22,7 @@ class Folder:
 
 @pytest.fixture(scope="session")
 def drive(tmp_path_factory):
-    """Makes a report of a run that the driver names, or of a report.json given as a dict or bytes."""
+    """Makes a report of a run that the driver names, or of a report.json as a dict or bytes."""
 
     def make(source, path=None):
         home = tmp_path_factory.mktemp("report")

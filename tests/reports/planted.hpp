@@ -39,7 +39,7 @@ inline Fault after(const std::string& op, const std::function<void(Outcome&, Ten
 
 inline std::vector<Fault> planted_faults() {
   const auto from_the_start = [](Backend& real, int32_t index, Step step) {
-    const Outcome outcome = real.call(index, step);
+    Outcome outcome = real.call(index, step);
     if (!outcome.returned()) return outcome;
     step.arguments[2] = int64_t{0};
     return real.call(index, step);
@@ -87,6 +87,7 @@ inline Report report_on(const std::vector<Fault>& faults, int64_t programs) {
   const auto oracle = make_libtorch_backend(Budget().bytes);
   const auto subject = make_subject(engine_with(faults));
   std::vector<std::string> names;
+  names.reserve(faults.size());
   for (const Fault& fault : faults) names.push_back(fault.op);
   Vocabulary vocabulary;
   vocabulary.test_only(names);

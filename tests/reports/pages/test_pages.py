@@ -91,7 +91,7 @@ def test_a_family_says_how_many_of_its_ops_were_compared(page, drive, clean):
     report["left_out"]["ops"] = ["matmul"]
     page.open(drive(report).path / "report.html")
     assert page.texts("[title^='linalg, values:']") == ["1/2"]
-    assert page.texts(".fold span") == ["2 of 3 ops"]
+    assert page.texts(".fold span") == ["2 ops, lacks 1"]
     assert page.texts(".lacking td") == ["matmul"]
 
 
