@@ -6,6 +6,7 @@ An adapter subclasses `Library` and hands it to `serve`.
 from __future__ import annotations
 
 import faulthandler
+import gc
 import json
 import math
 import os
@@ -97,7 +98,10 @@ def nest(items: list[Any], shape: Sequence[int]) -> Any:
         return items[0]
     for dim in range(len(shape) - 1, 0, -1):
         size = shape[dim]
-        items = [items[i * size : (i + 1) * size] for i in range(math.prod(shape[:dim]))]
+        if size:
+            items = list(map(list, zip(*[iter(items)] * size)))
+        else:
+            items = [[] for _ in range(math.prod(shape[:dim]))]
     return items
 
 
@@ -284,6 +288,8 @@ def serve(make_library: Callable[[], Library]) -> None:
     faulthandler.enable()
 
     session = Session(make_library())
+    # Spares the collector the many objects that a large library makes as it loads.
+    gc.freeze()
     decode = json.JSONDecoder(object_hook=decode_number).decode
     encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
     for line in requests:

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <memory_resource>
 #include <nlohmann/json.hpp>
 
 #include "oracle/backends/subprocess_channel.hpp"
@@ -12,7 +13,30 @@
 namespace stridecheck::subprocess {
 namespace {
 
-using Json = nlohmann::json;
+/// A reply is hundreds of small nodes, which all go at once, when the next is read.
+std::pmr::monotonic_buffer_resource& node_memory() {
+  static std::array<std::byte, 1 << 17> first_block;
+  static std::pmr::monotonic_buffer_resource memory(first_block.data(), first_block.size());
+  return memory;
+}
+
+template <class T>
+struct NodeAllocator {
+  using value_type = T;
+
+  NodeAllocator() = default;
+  template <class Other>
+  NodeAllocator(const NodeAllocator<Other>& /*other*/) {}
+
+  T* allocate(size_t count) {
+    return std::pmr::polymorphic_allocator<T>(&node_memory()).allocate(count);
+  }
+  void deallocate(T* /*nodes*/, size_t /*count*/) {}
+  bool operator==(const NodeAllocator&) const = default;
+};
+
+using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, int64_t, uint64_t,
+                                  double, NodeAllocator>;
 
 constexpr size_t kLongestName = 200;
 constexpr size_t kLongestErrorText = 1 << 16;

@@ -221,9 +221,11 @@ class Writer {
   void write(const Bytes& bytes) {
     constexpr std::string_view kDigits = "0123456789abcdef";
     text += '"';
+    text.resize(text.size() + 2 * bytes.size());
+    char* digit = text.data() + text.size() - 2 * bytes.size();
     for (const std::byte byte : bytes) {
-      text += kDigits[std::to_integer<size_t>(byte) >> 4];
-      text += kDigits[std::to_integer<size_t>(byte) & 15];
+      *digit++ = kDigits[std::to_integer<size_t>(byte) >> 4];
+      *digit++ = kDigits[std::to_integer<size_t>(byte) & 15];
     }
     text += '"';
   }

@@ -162,8 +162,9 @@ void minimise(const Search& plan, const Hit& hit, Effort effort,
     return verdicts.back() == '1';
   };
   try {
-    if (still_fails(trace.program) && !hit.is_minimal)
-      shrink(trace.program, trial.recorder(), plan.vocabulary, still_fails);
+    if (!hit.is_minimal) shrink(trace.program, trial.recorder(), plan.vocabulary, still_fails);
+    // The whole program is the dearest attempt, and is needed only if no other showed it.
+    if (verdicts.find('1') == std::string::npos) still_fails(trace.program);
     send({&kFinished, 1});
   } catch (const Pause&) {  // NOLINT(bugprone-empty-catch): the verdicts say where to go on.
   }

@@ -28,6 +28,8 @@ using Seconds = std::chrono::duration<double>;
 /// What a timed run sets aside for shrinking one finding: this, or the time of so many programs.
 constexpr Seconds kTimeToShrink{0.25};
 constexpr double kProgramsToShrink = 100;
+/// Where findings are too many for that, each must still get down to a few steps.
+constexpr double kProgramsToShrinkRoughly = 5;
 /// After an interrupt, how long a worker has to end its program, and then shrinking has.
 constexpr Seconds kGrace{1.0};
 
@@ -173,12 +175,14 @@ class Supervisor {
 
   /// For shrinking what has been found so far.
   Seconds time_reserved() const {
-    const Seconds most = *plan_.time / 2;
-    // Each advance on a crash or a hang costs a restart.
-    if (has_new_fault_) return most;
+    const Seconds whole = *plan_.time;
     const Seconds per_program = elapsed() * plan_.jobs / std::max<int64_t>(tally_.programs(), 1);
     const Seconds per_hit = std::max(kTimeToShrink, kProgramsToShrink * per_program);
-    return std::min(per_hit * new_hits_ / plan_.jobs, most);
+    const Seconds wanted = std::min(per_hit * new_hits_ / plan_.jobs, whole / 2);
+    Seconds needed = kProgramsToShrinkRoughly * per_program * new_hits_ / plan_.jobs;
+    // Each advance on a crash or a hang costs a restart.
+    if (has_new_fault_) needed += whole / 3;
+    return std::max(wanted, std::min(needed, 0.8 * whole));
   }
 
   void show_status(bool shrinking) {
@@ -255,7 +259,7 @@ class Supervisor {
     for (Hit& hit : hits) {
       if (!hit.is_finished && !hit.is_minimal)
         notes_.emplace("time ran out before every finding was fully shrunk");
-      if (hit.verdicts.starts_with('0')) {
+      if (hit.is_finished && hit.verdicts.find('1') == std::string::npos) {
         notes_.insert(
             fmt::format("{} did not happen again when its program ran alone, so it is not shrunk",
                         hit.finding.id));
