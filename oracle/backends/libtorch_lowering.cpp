@@ -185,6 +185,13 @@ at::Tensor lower_set(const Step& step, const TorchTensors& tensors) {
   return self.set_(source);
 }
 
+/// Python's method makes this check itself, and so ahead of ATen's others.
+at::Tensor lower_unflatten(const Step& step, const TorchTensors& tensors) {
+  const Ints& sizes = *step.find<Ints>("sizes");
+  TORCH_CHECK(!sizes.empty(), "unflatten: sizes must be non-empty");
+  return tensors[*step.find<Ref>("self")].unflatten(*step.find<int64_t>("dim"), sizes);
+}
+
 at::Tensor lower_manual_seed(const Step& step, const TorchTensors& /*tensors*/) {
   seed_libtorch(*step.find<int64_t>("seed"));
   return {};
@@ -200,6 +207,7 @@ void seed_libtorch(uint64_t seed) {
 Lowering lowering_for(const Op& op) {
   if (op.name == "tensor") return lower_tensor;
   if (op.name == "manual_seed") return lower_manual_seed;
+  if (op.name == "unflatten") return lower_unflatten;
   if (op.name == "getitem") return lower_getitem;
   if (op.name == "setitem") return lower_setitem;
   if (op.name == "index_put" || op.name == "index_put_") return lower_index_put;

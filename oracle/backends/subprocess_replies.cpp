@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <limits>
 #include <memory_resource>
 #include <nlohmann/json.hpp>
@@ -42,6 +43,27 @@ constexpr size_t kLongestName = 200;
 constexpr size_t kLongestErrorText = 1 << 16;
 constexpr int kDeepestNesting = 100;
 constexpr int kMostValues = 4'000'000;
+
+/// A reply with each storage's digits replaced by their position in `cut`. They are most of what a
+/// subject writes, and the parser is far slower over them than decoding is.
+struct Excerpted {
+  std::string rest;
+  std::vector<std::string_view> cut;
+
+  explicit Excerpted(std::string_view line) {
+    // No string holds this, as its quotes would be escaped there.
+    constexpr std::string_view kKey = R"(,"bytes":")";
+    while (const void* key = memmem(line.data(), line.size(), kKey.data(), kKey.size())) {
+      const size_t start = static_cast<const char*>(key) - line.data() + kKey.size();
+      const size_t end = line.find('"', start);
+      if (end == std::string_view::npos || std::ssize(cut) > kMostValues) break;
+      rest.append(line.substr(0, start - 1)).append(std::to_string(cut.size()));
+      cut.push_back(line.substr(start, end - start));
+      line.remove_prefix(end + 1);
+    }
+    rest += line;
+  }
+};
 
 /// A JSON value, and the key that it came under, for messages.
 class Field {
@@ -113,19 +135,26 @@ class Field {
     return std::complex(parts[0], parts[1]);
   }
 
-  Bytes bytes(__int128_t count) const {
-    const std::string_view digits = text();
+  Bytes bytes(__int128_t count, const Excerpted& reply) const {
+    const bool was_cut = json_.is_number_unsigned() && identity() < reply.cut.size();
+    const std::string_view digits = was_cut ? reply.cut[identity()] : text();
     require(digits.size() == 2 * count, "two hexadecimal digits for each byte that it holds");
+    static constexpr auto kValues = [] {
+      std::array<uint8_t, 256> values{};
+      values.fill(16);
+      for (uint8_t value = 0; value < 16; ++value)
+        values["0123456789abcdef"[value]] = values["0123456789ABCDEF"[value]] = value;
+      return values;
+    }();
     Bytes decoded(digits.size() / 2);
-    bool valid = true;
-    const auto value_of = [&](char digit) {
-      valid &= (digit >= '0' && digit <= '9') || ((digit | 32) >= 'a' && (digit | 32) <= 'f');
-      return (digit & 15) + (digit > '9' ? 9 : 0);
-    };
-    for (size_t i = 0; i < decoded.size(); ++i)
-      decoded[i] =
-          static_cast<std::byte>(value_of(digits[2 * i]) << 4 | value_of(digits[2 * i + 1]));
-    require(valid, "hexadecimal");
+    uint8_t seen = 0;
+    for (const char* digit = digits.data(); std::byte& byte : decoded) {
+      const uint8_t high = kValues[static_cast<uint8_t>(*digit++)];
+      const uint8_t low = kValues[static_cast<uint8_t>(*digit++)];
+      seen |= high | low;
+      byte = static_cast<std::byte>(high << 4 | low);
+    }
+    require(seen < 16, "hexadecimal");
     return decoded;
   }
 
@@ -154,6 +183,7 @@ void require_within_limits(std::string_view line) {
 
 Json parse(std::string_view line) {
   require_within_limits(line);
+  node_memory().release();
   try {
     if (std::ranges::all_of(line, [](unsigned char byte) { return byte < 0x80; })) {
       return Json::parse(line);
@@ -170,7 +200,8 @@ Json parse(std::string_view line) {
 /// Reads descriptions, asking for the fields that the subject's declaration calls for.
 class DescriptionReader {
  public:
-  explicit DescriptionReader(const Greeting& greeting) : memory_(greeting.memory) {
+  DescriptionReader(const Greeting& greeting, const Excerpted& reply)
+      : reply_(reply), memory_(greeting.memory) {
     const auto has = [&](const char* facet) { return greeting.declaration.has_facet(facet); };
     const bool by_storage = memory_ == Memory::kStorage;
     has_strides_ = by_storage || has("strides") || has("inert-strides");
@@ -202,15 +233,17 @@ class DescriptionReader {
     layout.storage = has_storages_ ? tensor["storage"].identity() : described.id;
     if (has_storages_) layout.nbytes = tensor["nbytes"].integer();
     if (memory_ == Memory::kStorage) {
-      if (const auto bytes = tensor.find("bytes")) described.memory = bytes->bytes(layout.nbytes);
+      if (const auto bytes = tensor.find("bytes"))
+        described.memory = bytes->bytes(layout.nbytes, reply_);
     } else if (const auto values = tensor.find("values"); values && memory_ == Memory::kValues) {
       const int64_t count = TensorState{.sizes = layout.sizes}.numel();
-      described.memory = values->bytes(__int128_t{count} * element_size(dtype));
+      described.memory = values->bytes(__int128_t{count} * element_size(dtype), reply_);
     }
     return described;
   }
 
  private:
+  const Excerpted& reply_;
   Memory memory_;
   bool has_strides_;
   bool has_offset_;
@@ -258,7 +291,7 @@ StepReply read_reply(const Field& result, const DescriptionReader& reader) {
 }  // namespace
 
 std::string json_string(std::string_view text) {
-  return Json(text).dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
 }
 
 Greeting read_greeting(std::string_view line) {
@@ -283,10 +316,11 @@ Greeting read_greeting(std::string_view line) {
 
 std::vector<StepReply> read_replies(std::string_view line, const Batch& batch,
                                     const Greeting& greeting) {
-  const Json json = parse(line);
+  const Excerpted excerpted(line);
+  const Json json = parse(excerpted.rest);
   const Field reply(json, "the reply");
   reply["batch"].require(reply["batch"].integer() == batch.number, "the request's");
-  const DescriptionReader reader(greeting);
+  const DescriptionReader reader(greeting, excerpted);
   const Field results = reply["results"];
   auto replies = results.map([&](const Field& result) { return read_reply(result, reader); });
   results.require(replies.size() == batch.orders.size(), "one for each step");

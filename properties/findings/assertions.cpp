@@ -215,18 +215,6 @@ class TensorAssertions {
   std::string name_;
 };
 
-/// The step that diverged. Python's `Tensor.unflatten` makes a check of its own ahead of
-/// LibTorch's, so only `torch.unflatten` is sure to raise what the oracle raised.
-std::string blamed_line(const Scene& scene) {
-  const int32_t index = scene.divergence.step;
-  if (scene.step().op->name != "unflatten") return print_step(scene.trace.program, index);
-  Op as_function = *scene.step().op;
-  as_function.spelling = Spelling::kFunction;
-  Program program = scene.trace.program;
-  program[index].op = &as_function;
-  return print_step(program, index);
-}
-
 std::string assert_raises(const Scene& scene, const std::string& line) {
   const Outcome& outcome = scene.record().expected.outcome;
   std::string type = "Exception";
@@ -265,7 +253,7 @@ std::string assert_returns(const Scene& scene) {
 std::string asserted_step(const Scene& scene) {
   const Divergence& divergence = scene.divergence;
   const Observation& expected = scene.record().expected;
-  const std::string line = blamed_line(scene);
+  const std::string line = print_step(scene.trace.program, scene.divergence.step);
   if (!expected.ran) return line + '\n';
   const TensorState* tensor = divergence.tensor ? scene.expected.find(*divergence.tensor) : nullptr;
   const std::string checks = tensor ? TensorAssertions(scene, *tensor).of(divergence.facet) : "";

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "properties/rules/overflow.hpp"
@@ -132,6 +133,18 @@ bool expands_to_negative_size(const Call& call) {
   return negative;
 }
 
+bool lists_no_position(const Call& call) {
+  const auto is_no_position = [](const Number& item) {
+    const double* real = std::get_if<double>(&item);
+    return real ? !(std::abs(*real) < 0x1p63) : std::holds_alternative<std::complex<double>>(item);
+  };
+  return !call.returned() &&
+         std::ranges::any_of(*call.step.find<Subscript>("indices"), [&](const Index& index) {
+           const Data* list = std::get_if<Data>(&index);
+           return list && std::ranges::any_of(list->items, is_no_position);
+         });
+}
+
 }  // namespace
 
 void add_view_rules(RuleBook& book) {
@@ -164,6 +177,13 @@ void add_view_rules(RuleBook& book) {
         Undefined::kWording,
         kAfter,
         indexes_a_scalar},
+       {"list-conversion",
+        "A list in a subscript holds a number that no int64 does. C++ must make a tensor of it "
+        "before the call, and so meets that error before others that Python meets first.",
+        {"getitem", "setitem"},
+        Undefined::kWording,
+        kAfter,
+        lists_no_position},
        {"reach-overflow",
         "Unlike as_strided(), as_strided_() lets the position of the last element wrap.",
         {"as_strided_"},

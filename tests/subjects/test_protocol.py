@@ -102,8 +102,7 @@ def in_each_tensor(statement):
     [
         ('print("debug: here")', 'it wrote: "debug: here'),
         ("line = json.dumps(reply)[:-5]", "parse error"),
-        ('line = \'{"a":\' + "[" * 1000000', "parse error"),
-        ('line = \'{"a":\' + "[" * 1000000 + "]" * 1000000 + "}"', '"batch" is missing'),
+        ('line = \'{"a":\' + "[" * 1000000', "nests deeper than the limit"),
         ('reply["batch"] += 1', '"batch" must be the request\'s'),
         ('reply["results"] = []', "one for each step"),
         ('reply["results"][0] = 3', "must be an object"),

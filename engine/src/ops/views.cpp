@@ -69,8 +69,8 @@ Tensor Tensor::flatten(int64_t start_dim, int64_t end_dim) const {
 Tensor Tensor::ravel() const { return is_contiguous() ? view(-1) : contiguous().view(-1); }
 
 Tensor Tensor::unflatten(int64_t dim, IntArrayRef sizes) const {
-  dim = wrap_dim(dim, this->dim());
   require(!sizes.empty(), "unflatten: sizes must be non-empty");
+  dim = wrap_dim(dim, this->dim());
   require(this->dim() > 0, "unflatten() cannot be applied to a 0-dim tensor.");
   const std::optional<DimVector> parts = try_infer_sizes(sizes, size(dim));
   require(parts.has_value(),
