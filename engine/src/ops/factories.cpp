@@ -113,10 +113,13 @@ Tensor empty_strided(IntArrayRef size, IntArrayRef stride, TensorOptions options
   checked_numel(size);
   // A negative stride gets this far only where it addresses nothing, and becomes the row-major one.
   Layout layout{DimVector(size), DimVector(stride)};
-  int64_t row_major = 1;
   for (int64_t d = layout.rank() - 1; d >= 0; --d) {
-    if (stride[d] < 0) layout.strides[d] = row_major;
-    row_major = saturating_product(layout.strides[d], std::max<int64_t>(size[d], 1));
+    if (stride[d] >= 0) continue;
+    layout.strides[d] = 1;
+    require(d + 1 == layout.rank() ||
+                !__builtin_mul_overflow(layout.strides[d + 1], std::max<int64_t>(size[d + 1], 1),
+                                        &layout.strides[d]),
+            "Stride calculation overflowed");
   }
   return {Storage(nbytes), std::move(layout), {dtype}};
 }

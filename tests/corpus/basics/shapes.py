@@ -23,6 +23,10 @@ print(torch.zeros_like(x.t()).stride(), torch.ones_like(x, dtype=torch.bool), to
 print(torch.empty_like(x.t(), memory_format=torch.contiguous_format).stride())
 print(x.new_zeros(1, 2), x.new_ones((2,)), x.new_full((2,), 3.5, dtype=torch.float64))
 print(x.new_empty(2, 0), x.new_empty_strided((2, 2), (1, 2)).stride())
+try:
+    x.new_empty_strided((0, 2), (-1, 2**63 - 1))
+except RuntimeError as e:
+    print(e)
 print(torch.eye(2), torch.eye(2, 3, dtype=torch.int32), torch.linspace(0, 1, steps=5))
 
 torch.manual_seed(3)

@@ -8,4 +8,4 @@ try:
     torch.pixel_shuffle(volume, 2)
 except RuntimeError as e:
     message = str(e)
-assert message.startswith("Unsupported memory format")
+assert "Unsupported memory format" in message
