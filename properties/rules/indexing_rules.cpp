@@ -192,9 +192,46 @@ bool overwrites_an_index(const Call& call) {
   return found;
 }
 
+/// The cell that each write of a call that returned went to.
+Ints written_cells(const Call& call) {
+  const TensorState& self = call.self();
+  if (!call.operand("src")) {
+    const std::optional<Picks> picks = Picks::of(call);
+    const Ints cells = cells_of(self);
+    Ints written;
+    for (const int64_t target : picks ? picks->targets() : Ints()) {
+      // With an empty target, LibTorch returns without checking the positions.
+      if (target >= 0 && target < std::ssize(cells)) written.push_back(cells[target]);
+    }
+    return written;
+  }
+  const TensorState& index = *call.operand("index");
+  if (index.numel() < 2) return {};
+  Ints strides = self.rank() > 0 ? self.strides : Ints{0};
+  const int64_t dim = *call.step.find<int64_t>("dim");
+  const int64_t stride = std::exchange(strides[dim < 0 ? dim + index.rank() : dim], 0);
+  Ints written = cells_of(index.sizes, strides, self.offset);
+  const std::vector<Number> positions = values_of(index);
+  for (size_t i = 0; i < written.size(); ++i)
+    written[i] += std::get<int64_t>(positions[i]) * stride;
+  return written;
+}
+
+/// A second write may put back what the first changed, after it has been read.
+bool was_written_twice(const Call& call, const TensorState& input) {
+  if (call.step.op->effect != Effect::kWrite || !call.returned() ||
+      input.storage_owner != call.self().storage_owner) {
+    return false;
+  }
+  std::map<int64_t, int64_t> writes;
+  for (const int64_t cell : written_cells(call)) ++writes[cell];
+  return std::ranges::any_of(cells_of(input), [&](int64_t cell) { return writes[cell] > 1; });
+}
+
 bool overwrites_its_source(const Call& call) {
   const TensorState* source = source_of(call);
-  return source && source != call.operand("value") && was_overwritten(call, *source);
+  return source && source != call.operand("value") &&
+         (was_overwritten(call, *source) || was_written_twice(call, *source));
 }
 
 /// Whether Python's count of the dims that are indexed, one for a list, changes what happens.

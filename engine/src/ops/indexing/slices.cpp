@@ -205,7 +205,7 @@ const Tensor& Tensor::index_copy_(int64_t dim, const Tensor& index, const Tensor
   dim = wrap_dim(dim, this->dim());
   write_resolved(*this, [&](const Tensor& target) {
     const Tensor values = resolved(source);
-    require_apart(target, index, values);
+    require_apart(target, resolved(index), values);
     require_copyable(target, dim, index, values);
     copy_slices(target, dim, index, values);
   });
