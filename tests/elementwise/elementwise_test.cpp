@@ -163,6 +163,14 @@ void expect_exact_integers() {
   EXPECT_TRUE(agrees(x.floor_divide(y), [](Wide p, Wide q) { return (p - (p % q + q) % q) / q; }));
   EXPECT_TRUE(
       agrees(x.bitwise_left_shift(y), [](Wide p, Wide q) { return q < 0 || q > 63 ? 0 : p << q; }));
+  EXPECT_TRUE(agrees(x.clone().lt_(y), [](Wide p, Wide q) -> Wide { return p < q; }));
+  EXPECT_TRUE(agrees(x.pow(y), [](Wide p, Wide q) -> Wide {
+    if (q < 0) return p == 1 || p == -1 ? (q % 2 == 0 ? 1 : p) : 0;
+    uint64_t power = 1;
+    for (int bit = 63; bit >= 0; --bit)
+      power *= power * ((q >> bit & 1) != 0 ? static_cast<uint64_t>(p) : 1);
+    return power;
+  }));
   EXPECT_TRUE(agrees(x.bitwise_right_shift(y),
                      [](Wide p, Wide q) { return p >> (q < 0 || q > 63 ? 64 : q); }));
 }
@@ -173,6 +181,42 @@ TEST_P(Loops, AreExactInIntegerArithmetic) {
   expect_exact_integers<int16_t>();
   expect_exact_integers<int32_t>();
   expect_exact_integers<int64_t>();
+}
+
+TEST_P(Loops, DivideInt64sExactlyOnBothSidesOfWhatDoublesHold) {
+  Draws draws(8);
+  std::vector<int64_t> a(4000);
+  std::vector<int64_t> b(a.size());
+  for (size_t i = 0; i < a.size(); ++i) {
+    // Dividends at and next to a multiple of the divisor, in long stretches of one magnitude.
+    const int bits = 48 + static_cast<int>(i / 500);
+    b[i] = (1 + draws.below(int64_t{1} << draws.below(bits))) * (draws.one_in(2) ? 1 : -1);
+    a[i] =
+        (draws.below(int64_t{2} << bits) - (int64_t{1} << bits)) / b[i] * b[i] + draws.below(3) - 1;
+  }
+  const auto truncated = values_of<int64_t>(tensor_of(a).div(tensor_of(b), "trunc"));
+  const auto floored = values_of<int64_t>(tensor_of(a).floor_divide(tensor_of(b)));
+  const auto left = values_of<int64_t>(tensor_of(a) % tensor_of(b));
+  for (size_t i = 0; i < a.size(); ++i) {
+    ASSERT_EQ(truncated[i], a[i] / b[i]);
+    ASSERT_EQ(left[i], (a[i] % b[i] + b[i]) % b[i]);
+    ASSERT_EQ(floored[i], (a[i] - left[i]) / b[i]);
+  }
+}
+
+TEST_P(Loops, ServeOperandsThatEachLieInAnotherOrder) {
+  const auto counting = [](IntArrayRef sizes) {
+    return arange(6 * 7 * 9 * 10 * 11, kInt).view(sizes);
+  };
+  const Tensor a = counting({11, 10, 9, 7, 6}).permute({4, 3, 2, 1, 0});
+  const Tensor b = counting({9, 6, 11, 10, 7}).permute({1, 4, 0, 3, 2}).to(kShort);
+  const Tensor whole = zeros({7, 9, 11, 6, 20}, kInt);
+  const Tensor out = whole.slice(4, 0, 20, 2).permute({3, 0, 1, 4, 2});
+  sub_out(out, a, b);
+  const Tensor expected = a.contiguous() - b.contiguous();
+  EXPECT_TRUE(values_of<int32_t>(out) == values_of<int32_t>(expected));
+  EXPECT_FALSE(whole.slice(4, 1, 20, 2).any().item<bool>());
+  EXPECT_TRUE(values_of<int32_t>(out.add_(b)) == values_of<int32_t>(a));
 }
 
 TEST_P(Loops, GiveOneResultWhereverAnElementLies) {

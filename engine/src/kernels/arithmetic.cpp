@@ -18,6 +18,8 @@ HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 namespace {
 
+constexpr bool kIsX86 = HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE2;
+
 template <class T>
 concept Numeric = !std::same_as<T, bool>;
 
@@ -199,14 +201,16 @@ MathLoop division_loop_for(ScalarType dtype) {
   return loop_for<F>(dtype);
 }
 
-// A NaN wins, and of two equals the first.
+// A NaN wins, and of two equals the first. On x86, Max and Min give their second argument for
+// equals and for NaNs, which saves a comparison.
 struct Maximum : Function<2> {
   template <std::integral T>
   static T of(T a, T b) {
     return std::max(a, b);
   }
   static auto of_vectors(auto /*d*/, auto a, auto b) {
-    return hn::IfThenElse(hn::Or(hn::Lt(a, b), hn::IsNaN(b)), b, a);
+    return hn::IfThenElse(hn::IsNaN(b), b,
+                          kIsX86 ? hn::Max(b, a) : hn::IfThenElse(hn::Lt(a, b), b, a));
   }
 };
 
@@ -216,7 +220,8 @@ struct Minimum : Function<2> {
     return std::min(a, b);
   }
   static auto of_vectors(auto /*d*/, auto a, auto b) {
-    return hn::IfThenElse(hn::Or(hn::Gt(a, b), hn::IsNaN(b)), b, a);
+    return hn::IfThenElse(hn::IsNaN(b), b,
+                          kIsX86 ? hn::Min(b, a) : hn::IfThenElse(hn::Gt(a, b), b, a));
   }
 };
 
@@ -263,6 +268,15 @@ struct Swapped : Function<2> {
   template <Real T>
   static bool of(T a, T b) {
     return F::of(b, a);
+  }
+};
+
+template <class F>
+struct InKind : Function<2> {
+  template <Real T>
+    requires Numeric<T>
+  static T of(T a, T b) {
+    return F::of(a, b) ? T{1} : T{0};
   }
 };
 
@@ -441,7 +455,14 @@ void select_loop(const Pointers& given, int64_t count) {
   each_index<bool>(count, [&](int64_t i) HWY_ATTR {
     const Bits if_true = element_at<Bits>(runs[2], i);
     const Bits if_false = element_at<Bits>(runs[3], i);
-    store_element(element_at<bool>(runs[1], i) ? if_true : if_false, runs[0] + i * sizeof(Bits));
+    const uint8_t holds = element_at<bool>(runs[1], i);
+    if constexpr (std::integral<Bits>) {
+      // With no branch, which the compiler would keep and the processor could not foresee.
+      const auto chosen = static_cast<Bits>(if_false ^ ((if_true ^ if_false) & -Bits{holds}));
+      store_element(chosen, runs[0] + i * sizeof(Bits));
+    } else {
+      store_element(holds ? if_true : if_false, runs[0] + i * sizeof(Bits));
+    }
   });
 }
 
@@ -482,6 +503,12 @@ MathLoop find_arithmetic(Math math, ScalarType dtype) {
     case kLessOrEqual: return loop_for<LessOrEqual>(dtype);
     case kGreater: return loop_for<Swapped<Less>>(dtype);
     case kGreaterOrEqual: return loop_for<Swapped<LessOrEqual>>(dtype);
+    case kEqualInKind: return loop_for<InKind<Equal>>(dtype);
+    case kNotEqualInKind: return loop_for<InKind<NotEqual>>(dtype);
+    case kLessInKind: return loop_for<InKind<Less>>(dtype);
+    case kLessOrEqualInKind: return loop_for<InKind<LessOrEqual>>(dtype);
+    case kGreaterInKind: return loop_for<InKind<Swapped<Less>>>(dtype);
+    case kGreaterOrEqualInKind: return loop_for<InKind<Swapped<LessOrEqual>>>(dtype);
     case kAnd: return loop_for<And>(dtype);
     case kOr: return loop_for<Or>(dtype);
     case kXor: return loop_for<Xor>(dtype);

@@ -31,6 +31,7 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
   const hn::Rebind<hwy::float16_t, decltype(d)> half;
   const int64_t lanes = hn::Lanes(d);
   int64_t i = 0;
+#pragma GCC unroll 4
   for (; i + lanes <= count; i += lanes) {
     store(hn::PromoteTo(d, load(half, source + i * 2)), d, target + i * 4);
   }
@@ -44,6 +45,7 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
   const hn::Rebind<hwy::float16_t, decltype(d)> half;
   const int64_t lanes = hn::Lanes(d);
   int64_t i = 0;
+#pragma GCC unroll 4
   for (; i + lanes <= count; i += lanes) {
     auto v = load(d, source + i * 4);
     // Half drops a NaN's payload.
@@ -61,6 +63,7 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
   const hn::Rebind<uint8_t, decltype(d)> bytes;
   const int64_t lanes = hn::Lanes(d);
   int64_t i = 0;
+#pragma GCC unroll 4
   for (; i + lanes <= count; i += lanes) {
     const auto is_false = hn::Eq(hn::PromoteTo(wide, load(bytes, source + i)), hn::Zero(wide));
     store(hn::IfThenZeroElse(hn::RebindMask(d, is_false), hn::Set(d, 1)), d,

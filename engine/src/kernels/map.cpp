@@ -221,17 +221,23 @@ bool follows_input(const Plan& plan, ArrayRef<Mapped> operands) {
   return saved > 0;
 }
 
+int64_t widest_element(ArrayRef<Mapped> operands) {
+  int64_t widest = 1;
+  for (const Mapped& operand : operands) {
+    widest = std::max(
+        {widest, size_of(operand.elements.dtype), size_of(operand.via), size_of(operand.as)});
+  }
+  return widest;
+}
+
 /// True if the tiles run across some operand's rows.
 bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
   const Block whole{plan.data(), plan.axis(0), plan.axis(1)};
   bool needs_buffers = false;
-  int64_t widest = 1;
+  const int64_t widest = widest_element(operands);
   for (size_t k = 0; k < operands.size(); ++k) {
-    const Mapped& operand = operands[k];
     // Threads cut rows short, so those of several must fit the buffers whatever their length.
-    needs_buffers |= plan.rank() > 1 || !is_used_in_place(whole, k, operand);
-    widest = std::max(
-        {widest, size_of(operand.elements.dtype), size_of(operand.via), size_of(operand.as)});
+    needs_buffers |= plan.rank() > 1 || !is_used_in_place(whole, k, operands[k]);
   }
   if (!needs_buffers || plan.numel() * widest <= kRowTileBytes) return false;
   if (!in_order && turn_to_crossing_operand(plan, operands.size())) {
@@ -319,7 +325,7 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, DenseLoop loop, int64_t
   // The processor foresees long rows by itself, but not the short ones of square tiles.
   const bool fetches_ahead = choose_tiles(plan, operands, false) &&
                              std::min(plan.axis(0).size, plan.axis(1).size) >= kShortRow &&
-                             plan.numel() * size_of(operands[0].elements.dtype) >= kLargeBytes;
+                             plan.numel() * widest_element(operands) >= kLargeBytes;
   const auto run = [&](const Plan& part) {
     Stages stages(operands, loop, false);
     if (!fetches_ahead) return part.run([&](const Block& block) { stages.run(block); });

@@ -6,6 +6,8 @@
 #define STRIDED_KERNELS_MATH_INL
 #endif
 
+#include <array>
+#include <bit>
 #include <cmath>
 #include <complex>
 #include <concepts>
@@ -87,11 +89,20 @@ void element_loop(const Pointers& given, int64_t count) {
 
 template <class F, class D, class Mask, class... V>
 HWY_NOINLINE hn::Vec<D> mend_lanes(D d, hn::Vec<D> result, Mask holds, V... inputs) {
-  for (size_t lane = 0; lane < hn::Lanes(d); ++lane) {
-    if (hn::ExtractLane(hn::IfThenElseZero(holds, hn::Set(d, 1)), lane) != 0) continue;
-    result = hn::InsertLane(result, lane, F::of(hn::ExtractLane(inputs, lane)...));
-  }
-  return result;
+  using Lanes = std::array<hn::TFromD<D>, hn::MaxLanes(D())>;
+  const auto lanes_of = [d](hn::Vec<D> vector) HWY_ATTR {
+    Lanes lanes;
+    hn::StoreU(vector, d, lanes.data());
+    return lanes;
+  };
+  Lanes mended = lanes_of(result);
+  [&](const auto&... arguments) HWY_ATTR {
+    for (uint64_t left = hn::BitsFromMask(d, hn::Not(holds)); left != 0; left &= left - 1) {
+      const int lane = std::countr_zero(left);
+      mended[lane] = F::of(arguments[lane]...);
+    }
+  }(lanes_of(inputs)...);
+  return hn::LoadU(d, mended.data());
 }
 
 template <class F, class D, class... V>

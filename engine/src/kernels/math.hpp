@@ -33,6 +33,13 @@ enum class Math : uint8_t {
   kLessOrEqual,
   kGreater,
   kGreaterOrEqual,
+  // The same six for reals, as 0 or 1 in the inputs' dtype.
+  kEqualInKind,
+  kNotEqualInKind,
+  kLessInKind,
+  kLessOrEqualInKind,
+  kGreaterInKind,
+  kGreaterOrEqualInKind,
   kAnd,
   kOr,
   kXor,

@@ -41,7 +41,8 @@ Tensor range_of(const Scalar& start, const Scalar& end, const Scalar& step, bool
   require(stride != 0 || length == 0 || !std::is_integral_v<T>,
           "arange: a step of {} is 0 in dtype {}", step.toDouble(), python_name(kScalarTypeOf<T>));
   // Unsigned, because narrow integers wrap, and the terms on the way to an int64 may too.
-  using Sum = std::conditional_t<std::is_integral_v<T>, uint64_t, Real>;
+  using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+  using Sum = std::conditional_t<std::is_integral_v<T>, Wrapping, Real>;
   T* const out = result.data_ptr<T>();
   // A fixed count of small ints, which convert in vectors on every processor.
   constexpr int32_t kStretch = 32;

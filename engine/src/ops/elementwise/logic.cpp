@@ -19,11 +19,21 @@ Call comparing(const Destination& to, const Operand& self, const Operand& other)
   return {to, {&self, &other}, common_dtype({&self, &other})};
 }
 
+/// `in_kind` spares the conversion from bool to an output of the inputs' dtype, as in `x.lt_(y)`.
+Tensor compare(const Destination& to, const Operand& self, const Operand& other, Kernel kernel,
+               Math in_kind) {
+  Call call = comparing(to, self, other);
+  const ScalarType dtype = call.common();
+  const bool is_in_kind =
+      to.out && to.out->scalar_type() == dtype && dtype != kBool && !isComplexType(dtype);
+  return is_in_kind ? call.run({in_kind}) : call.run(kernel, kBool);
+}
+
 }  // namespace
 
 #define STRIDED_COMPARISON(name, math)                                            \
   Tensor name(const Destination& to, const Operand& self, const Operand& other) { \
-    return comparing(to, self, other).run({math, #name "_cpu"}, kBool);           \
+    return compare(to, self, other, {math, #name "_cpu"}, math##InKind);          \
   }
 STRIDED_COMPARISON(eq, kEqual)
 STRIDED_COMPARISON(ne, kNotEqual)
