@@ -147,8 +147,9 @@ Tolerance power(const Call& call, int32_t /*item*/) {
     if (all.is_complex && all.computed.is_extreme(a) && !is_finite(expected) && !is_finite(actual))
       return true;
     const double narrowed = static_cast<float>(b.real());
-    if (!(a.real() > 0 && std::isfinite(a.real())) && narrowed != b.real() &&
-        narrowed == std::trunc(narrowed) && all.computed.epsilon == 0x1p-23)
+    const bool has_plain_base = a.real() > 0 && std::isfinite(a.real());
+    if (!has_plain_base && narrowed != b.real() && narrowed == std::trunc(narrowed) &&
+        all.computed.epsilon == 0x1p-23)
       return true;
     const double growth = std::abs(b * std::log(all.is_complex ? a : std::abs(a)));
     return all.agree(expected, actual, 4 + (std::isfinite(growth) ? 2 * growth : 0),

@@ -35,8 +35,9 @@ struct FloatFormat {
 
   /// Whether the number is so large or small that squaring it leaves the normal range.
   bool is_extreme(double part) const {
-    return part != 0 && !(std::abs(part) >= 4 * std::sqrt(least_normal) &&
-                          std::abs(part) <= std::sqrt(largest) / 4);
+    const double size = std::abs(part);
+    const bool is_moderate = size >= 4 * std::sqrt(least_normal) && size <= std::sqrt(largest) / 4;
+    return part != 0 && !is_moderate;
   }
   bool is_extreme(std::complex<double> value) const {
     return is_extreme(value.real()) || is_extreme(value.imag());
