@@ -141,15 +141,12 @@ concept Vectorised = std::floating_point<T> && requires(hn::ScalableTag<T> d) {
 
 template <class F, class T, size_t... K>
 constexpr MathLoop loop_of(std::index_sequence<K...> /*inputs*/) {
-  if constexpr (kIsNarrowFloat<T>) {
-    return nullptr;
-  } else if constexpr (Vectorised<F, T, K...>) {
+  if constexpr (Vectorised<F, T, K...>) {
     return vector_loop<F, T, K...>;
-  } else if constexpr (requires { F::of(Input<T, K>{}...); }) {
-    return element_loop<F, T, K...>;
-  } else {
-    return nullptr;
+  } else if constexpr (!kIsNarrowFloat<T>) {
+    if constexpr (requires { F::of(Input<T, K>{}...); }) return element_loop<F, T, K...>;
   }
+  return nullptr;
 }
 
 template <class F>
