@@ -77,6 +77,25 @@ class RowShuffle {
   int64_t rows_moved_ = 0;
 };
 
+/// Reverses a dense row by whole vectors, of which the last two may overlap. False if it cannot.
+template <int64_t Unit>
+HWY_INLINE bool reverse_by_vectors([[maybe_unused]] std::byte* to,
+                                   [[maybe_unused]] const std::byte* from,
+                                   [[maybe_unused]] const Axis& row) {
+  if constexpr (Unit == 4 || Unit == 8) {
+    const hn::ScalableTag<hwy::UnsignedFromSize<Unit>> d;
+    const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+    if (row.steps[0] != Unit || row.steps[1] != -Unit || row.size < lanes) return false;
+    for (int64_t i = 0; i < row.size; i += lanes) {
+      const int64_t at = std::min(i, row.size - lanes);
+      store(hn::Reverse(d, load(d, from - (at + lanes - 1) * Unit)), d, to + at * Unit);
+    }
+    return true;
+  } else {
+    return false;
+  }
+}
+
 /// Moves the block, and its likes along `repeats`.
 template <int64_t Unit>
 void move_either_way(Block block, const Axis& repeats) {
@@ -95,6 +114,7 @@ void move_either_way(Block block, const Axis& repeats) {
     for (int64_t row = whole_rows.rows_moved(); row < outer.size; ++row) {
       std::byte* const to = block.at(0, row);
       const std::byte* const from = block.at(1, row);
+      if (reverse_by_vectors<Unit>(to, from, inner)) continue;
       elements.move(to, from);
 #pragma GCC unroll 4
       for (int64_t i = elements.rows_moved(); i < inner.size; ++i) {
@@ -154,7 +174,9 @@ void copy_reversed(IntArrayRef sizes, const Strided& target, const Strided& sour
     strides[d] = -strides[d];
   }
   Plan plan(sizes, {target, {first, strides, source.dtype}});
-  if (const Axis row = plan.axis(0); row.steps[1] < -unit && row.size * unit >= kCacheLine) {
+  const Axis row = plan.axis(0);
+  // One long row of wide elements is read as fast backwards.
+  if (row.steps[1] < -unit && row.size * unit >= kCacheLine && (unit < 8 || plan.rank() > 1)) {
     const int64_t columns = std::min(row.size, kTileBytes / unit);
     plan.tile(columns, kTileBytes / unit / columns);
     return plan.run_parallel([&](const Block& tile) { pack_and_reverse(tile, unit); });

@@ -20,7 +20,15 @@ constexpr int64_t kFewElements = 4096;
 /// Writes `value` at least around the block of `inner` sizes that starts at `corner`.
 void fill_margins(const Tensor& target, IntArrayRef corner, IntArrayRef inner,
                   const Scalar& value) {
-  if (target.numel() < kFewElements || std::ranges::count(inner, 0) > 0) {
+  // Margins that recur within a few cache lines touch them all anyway.
+  constexpr int64_t kShortPeriod = 256;
+  bool is_fine = false;
+  for (size_t d = 0; d < inner.size() && target.numel() > 0; ++d) {
+    const int64_t size = target.sizes()[d];
+    is_fine |=
+        inner[d] < size && size * target.strides()[d] * target.element_size() <= kShortPeriod;
+  }
+  if (is_fine || target.numel() < kFewElements || std::ranges::count(inner, 0) > 0) {
     target.fill_(value);
     return;
   }

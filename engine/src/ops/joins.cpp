@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/move.hpp"
-#include "kernels/short_run.hpp"
+#include "kernels/parallel.hpp"
 #include "layout/dense.hpp"
 #include "layout/dims.hpp"
 #include "layout/window.hpp"
@@ -57,33 +57,46 @@ DimVector joined_sizes(TensorList tensors, IntArrayRef model, int64_t dim) {
   return sizes;
 }
 
-/// Copies the parts one after another along `dim`. A part that lacks that dim is one slice thick.
+/// A part that lacks `dim` is one slice thick.
+int64_t bytes_along(const Tensor& result, const Tensor& part, int64_t dim) {
+  const int64_t slices = part.dim() < result.dim() ? 1 : part.sizes()[dim];
+  return slices * result.strides()[dim] * result.element_size();
+}
+
 void place_in_turn(const Tensor& result, TensorList parts, int64_t dim) {
-  const kernels::Strided whole = elements_of(result);
-  const int64_t unit = result.element_size();
-  const int64_t step = whole.strides[dim] * unit;
-  const int64_t row_bytes = step * result.sizes()[dim];
-  const bool is_row_major = IntArrayRef(contiguous_strides(result.sizes())) == whole.strides;
-  DimVector slice_strides(whole.strides);
+  kernels::Strided target = elements_of(result);
+  DimVector slice_strides(result.strides());
   slice_strides.erase_at(dim);
-  std::byte* to = whole.data;
   for (const Tensor& part : parts) {
-    const kernels::Strided source = elements_of(part);
-    if (!source.data) continue;
-    const bool is_slice = part.dim() < result.dim();
-    const int64_t thickness = is_slice ? step : step * part.sizes()[dim];
-    const int64_t few = is_row_major && source.dtype == whole.dtype
-                            ? kernels::short_run_length(part.sizes(), source.strides)
-                            : 0;
-    if (few > 0) {
-      const kernels::Axis rows{few * unit / thickness, {row_bytes, thickness}};
-      kernels::move_rows({{to, source.data}, rows, {1, {}}}, thickness);
-    } else {
-      kernels::copy(part.sizes(), {to, is_slice ? slice_strides : whole.strides, whole.dtype},
-                    source);
-    }
-    to += thickness;
+    if (part.numel() == 0) continue;
+    target.strides = part.dim() < result.dim() ? slice_strides : result.strides();
+    kernels::copy(part.sizes(), target, elements_of(part));
+    target.data += bytes_along(result, part, dim);
   }
+}
+
+/// For row-major tensors of one dtype, where each row of the result is a row of each part. A band
+/// of rows is finished while it is in the cache.
+void place_by_rows(const Tensor& result, TensorList parts, int64_t dim, int64_t rows) {
+  constexpr int64_t kBandBytes = int64_t{4} << 10;
+  const int64_t row_bytes = result.sizes()[dim] * result.strides()[dim] * result.element_size();
+  auto* const first_row = static_cast<std::byte*>(result.data_ptr());
+  const auto place_band = [&](int64_t top, int64_t height) {
+    std::byte* to = first_row + top * row_bytes;
+    for (const Tensor& part : parts) {
+      auto* const from = static_cast<std::byte*>(part.data_ptr());
+      if (!from) continue;
+      const int64_t width = bytes_along(result, part, dim);
+      kernels::move_rows({{to, from + top * width}, {height, {row_bytes, width}}, {1, {}}}, width);
+      to += width;
+    }
+  };
+  if (rows * row_bytes <= 4 * kBandBytes) return place_band(0, rows);
+  const int64_t height = std::max<int64_t>(kBandBytes / row_bytes, 8);
+  kernels::parallel_for(rows, 2 * row_bytes, [&](int64_t begin, int64_t end) {
+    for (int64_t top = begin; top < end; top += height)
+      place_band(top, std::min(height, end - top));
+  });
 }
 
 /// For parts whose elements alternate in the result. Writing each in turn would pass over all of
@@ -114,6 +127,8 @@ void interleave(const Tensor& result, TensorList parts, int64_t dim) {
 Tensor filled_with(Tensor result, TensorList parts, int64_t dim) {
   constexpr int64_t kFewElements = 4096;
   constexpr int64_t kMostChannels = 4;
+  constexpr int64_t kFewParts = 8;
+  constexpr int64_t kManyRows = 64;
   const int64_t count = result.numel();
   if (count == 0) return result;
   const int64_t channels = std::ssize(parts);
@@ -121,6 +136,17 @@ Tensor filled_with(Tensor result, TensorList parts, int64_t dim) {
   if (count > kFewElements && result.strides()[dim] == 1 && result.sizes()[dim] == channels &&
       channels > 1 && channels <= kMostChannels && std::ranges::all_of(parts, is_channel)) {
     interleave(result, parts, dim);
+    return result;
+  }
+  int64_t rows = 1;
+  for (int64_t d = 0; d < dim; ++d) rows *= result.sizes()[d];
+  const auto is_plain = [&](const Tensor& part) {
+    return part.dtype() == result.dtype() && part.is_contiguous();
+  };
+  if ((count <= kFewElements || (rows >= kManyRows && channels <= kFewParts)) &&
+      std::ranges::all_of(parts, is_plain) &&
+      IntArrayRef(contiguous_strides(result.sizes())) == result.strides()) {
+    place_by_rows(result, parts, dim, rows);
   } else {
     place_in_turn(result, parts, dim);
   }
