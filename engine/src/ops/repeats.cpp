@@ -32,6 +32,8 @@ class Counts {
       require(*output_size == total_, "allocated size does not match required size");
     }
     require(!any_negative, "repeats can not be negative");
+    // PyTorch lists the positions first, so that list's overflow is the one it reports.
+    dense_nbytes(total_, repeats.element_size());
   }
 
   std::span<const int64_t> each() const {

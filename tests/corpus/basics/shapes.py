@@ -12,6 +12,10 @@ print(x.repeat(2, 1), x.repeat((1, 2)), x.tile(2), torch.tile(x, (2, 1)))
 counts = torch.tensor([2, 1])
 print(x.repeat_interleave(2), x.repeat_interleave(counts, dim=0), torch.repeat_interleave(counts))
 print(torch.repeat_interleave(x, 2, 1, output_size=6))
+try:
+    x.repeat_interleave(torch.tensor(2**60), 0)
+except RuntimeError as e:
+    print(e)
 print(x.tril(), torch.triu(x, diagonal=1), x.diag(), torch.diag(x[0], -1), x.diag_embed().shape)
 print(F.pad(x, (1, 0)), F.pad(x, [0, -1, 1, 0], "constant", 9), F.pad(x, pad=(1, 1), value=2.0))
 image = torch.arange(8).view(1, 4, 1, 2)
