@@ -5,6 +5,7 @@ An adapter subclasses `Library` and hands it to `serve`.
 
 from __future__ import annotations
 
+import binascii
 import faulthandler
 import gc
 import json
@@ -18,6 +19,7 @@ from typing import Any
 PROTOCOL_VERSION = 1
 MOST_STORAGE_BYTES = 1 << 26
 MOST_VALUES = 1 << 16
+BUFFER_BYTES = 1 << 16
 
 ITEM_SIZES = {
     "bool": 1,
@@ -138,6 +140,8 @@ class Session:
         self.told_bytes: dict[int, bytes] = {}
         # The storages read since the last call that was watched or patched.
         self.fresh: set[int] = set()
+        # The storages that belong in the reply's empty "bytes" fields.
+        self.enclosures: list[bytes] = []
 
     def greet(self, request: Json) -> Json:
         library = self.library
@@ -239,7 +243,8 @@ class Session:
                 if contents != self.told_bytes.get(storage):
                     self.told_bytes[storage] = contents
                     self.told[number] = description
-                    shown.append({**description, "bytes": contents.hex()})
+                    self.enclosures.append(contents)
+                    shown.append({**description, "bytes": ""})
                     return
         elif self.values and description["dtype"] in ITEM_SIZES:
             count = math.prod(description["shape"])
@@ -280,8 +285,8 @@ def serve(make_library: Callable[[], Library]) -> None:
     """Answers requests until the input ends. Import the library under test in `make_library`."""
     # The protocol takes the two streams for itself, so that nothing printed by Python or by native
     # code can corrupt it. Prints go to standard error, whose end is shown with a crash.
-    requests = os.fdopen(os.dup(0), "rb")
-    replies = os.fdopen(os.dup(1), "wb")
+    requests = os.fdopen(os.dup(0), "rb", BUFFER_BYTES)
+    replies = os.fdopen(os.dup(1), "wb", BUFFER_BYTES)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -293,5 +298,11 @@ def serve(make_library: Callable[[], Library]) -> None:
     decode = json.JSONDecoder(object_hook=decode_number).decode
     encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
     for line in requests:
-        replies.write(encode(session.answer(decode(line.decode()))).encode() + b"\n")
+        reply = encode(session.answer(decode(line.decode()))).encode()
+        # A storage may be megabytes long, and the encoder would copy its digits again and again.
+        *parts, last = reply.split(b',"bytes":""')
+        for part, contents in zip(parts, session.enclosures):
+            replies.writelines((part, b',"bytes":"', binascii.hexlify(contents), b'"'))
+        session.enclosures.clear()
+        replies.write(last + b"\n")
         replies.flush()
