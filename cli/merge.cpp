@@ -14,6 +14,7 @@ struct Merge {
 
   ExitStatus run() {
     std::vector<ShardReport> shards;
+    shards.reserve(folders.size());
     for (const std::filesystem::path& path : folders) {
       shards.push_back({path, load_report(is_regular_file(path) ? path : path / "report.json")});
     }

@@ -146,7 +146,10 @@ class Torch(Library):
 
     def describe(self, tensor: Any) -> Json:
         dtype = tensor.dtype
-        fields = {"dtype": self.dtype_names.get(dtype) or str(dtype), "shape": tuple(tensor.shape)}
+        fields: Json = {
+            "dtype": self.dtype_names.get(dtype) or str(dtype),
+            "shape": tuple(tensor.shape),
+        }
         if self.has_strides:
             fields["strides"] = tensor.stride()
         if self.has_offset:

@@ -38,13 +38,15 @@ std::string describe_contiguity(const TensorState& tensor) {
                      python_literal(is.channels_last_3d));
 }
 
+constexpr const char* kOtherSize = "bytes";
+
 /// Its signature, or null if there is none.
 const char* sharing_difference(const TensorState& expected, const TensorState& actual) {
   if (expected.storage_owner != actual.storage_owner)
     return expected.storage_owner < actual.storage_owner ? "copy" : "alias";
   if (expected.same_as != actual.same_as)
     return expected.same_as < actual.same_as ? "other" : "same";
-  return expected.storage_bytes != actual.storage_bytes ? "bytes" : nullptr;
+  return expected.storage_bytes != actual.storage_bytes ? kOtherSize : nullptr;
 }
 
 /// A subscript that picks elements is another op than one that makes a view, under the same name.
@@ -118,8 +120,12 @@ class StepComparison {
     }
     if (const char* how =
             declares(Facet::kSharing) ? sharing_difference(expected, actual) : nullptr) {
-      note_states(
-          Facet::kSharing, [&](const TensorState& side) { return describe_sharing(side); }, how);
+      doubt.layout = true;
+      // The target answers for the size of its storage, or else one resize would be two findings.
+      if (std::string_view(how) != kOtherSize || !is_alias_of_target(expected)) {
+        note_states(
+            Facet::kSharing, [&](const TensorState& side) { return describe_sharing(side); }, how);
+      }
     }
     const bool strides_differ = (declares(Facet::kStrides) || declares(Facet::kInertStrides)) &&
                                 expected.strides != actual.strides;
@@ -159,6 +165,12 @@ class StepComparison {
  private:
   static bool is_in(FacetSet facets, Facet facet) { return facets[static_cast<size_t>(facet)]; }
   bool declares(Facet facet) const { return !is_in(undeclared_, facet); }
+
+  bool is_alias_of_target(const TensorState& tensor) const {
+    const std::optional<Ref> target = target_of(call_.step);
+    return target && !is_output(call_.step, call_.index, tensor.ref) &&
+           call_[*target].storage_owner == tensor.storage_owner;
+  }
 
   /// Whether the values agree as far as they should.
   bool compare_memory(const TensorState& expected, const TensorState& actual) {

@@ -92,3 +92,13 @@ def test_findings_in_every_family_run_under_pytorch_and_keep_their_ids(checker, 
     assert {each["id"] for each in checker.findings() if each["first_program"] < 0} == {
         each["id"] for each in found
     }
+
+
+def test_a_wrong_resize_is_one_finding_whatever_else_is_on_the_storage(checker):
+    (checker.folder / "resize.py").write_text(
+        "import torch\nout = torch.tensor([True])\nalias = out[()]\n"
+        "torch.mul(torch.tensor([2, 2]), 7, out=out)\n"
+    )
+    subject = adapter("pytorch", "--mode", "meta")
+    checker.run("replay", "resize.py", "--subject-cmd", subject, "--jobs", 1, *PATIENT)
+    assert checker.causes() == [("mul", "shape")]
