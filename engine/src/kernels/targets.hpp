@@ -6,8 +6,13 @@
   (HWY_AVX2 | HWY_SSE2 | HWY_NEON_WITHOUT_AES | HWY_EMU128 | HWY_SCALAR)
 
 // A file that defines this first gets vectors of 32 bytes at most.
+//
+// Highway's GetIndex depends on its file's targets, yet without optimisation the linker keeps one
+// copy for the whole program, which may pick a target that a file lacks. So each set renames it.
 #ifdef STRIDED_ONLY_NARROW_TARGETS
+#define GetIndex GetIndexOfNarrowStridedTarget
 #define HWY_DISABLED_TARGETS (~STRIDED_NARROW_TARGETS)
 #else
+#define GetIndex GetIndexOfStridedTarget
 #define HWY_DISABLED_TARGETS (~(STRIDED_NARROW_TARGETS | HWY_AVX3))
 #endif
