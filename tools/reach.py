@@ -23,14 +23,13 @@ THROWS = OUT / "throws.txt"
 LEAST_SHARE = 0.95
 
 
-def run_check(flags: list[str]) -> None:
+def run_check(flags: list[str]) -> int:
     OUT.mkdir(exist_ok=True)
     THROWS.write_text("")
     for counters in BUILD.rglob("*.gcda"):
         counters.unlink()
     command = [str(PROGRAM), "check", "--out", str(BUILD / "stridecheck-report"), *flags]
-    if subprocess.run(command, env={**os.environ, "STRIDED_THROWS": str(THROWS)}).returncode > 1:
-        sys.exit(2)
+    return subprocess.run(command, env={**os.environ, "STRIDED_THROWS": str(THROWS)}).returncode
 
 
 def executed_lines() -> dict[str, dict[int, bool]]:
@@ -100,9 +99,11 @@ def main() -> int:
     parser.add_argument("--seed", default="1")
     parser.add_argument("--programs", default="200000")
     options, others = parser.parse_known_args()
-    run_check(["--seed", options.seed, "--programs", options.programs, *others])
+    status = run_check(["--seed", options.seed, "--programs", options.programs, *others])
+    if status > 1:
+        return status
     report_errors()
-    return 0 if report_lines() else 1
+    return status if report_lines() else 1
 
 
 if __name__ == "__main__":
