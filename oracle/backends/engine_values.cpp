@@ -50,18 +50,18 @@ std::vector<Tensor> EngineCall::convert(const Refs& refs) const {
 }
 
 std::vector<TensorIndex> EngineCall::convert(const Subscript& subscript) const {
-  const auto convert_index = Overloaded{
-      [](None) -> TensorIndex { return strided::indexing::None; },
-      [](Ellipsis) -> TensorIndex { return strided::indexing::Ellipsis; },
-      [](int64_t index) -> TensorIndex { return index; },
-      [](const Slice& slice) -> TensorIndex {
-        return strided::indexing::Slice(slice.start, slice.stop, slice.step);
-      },
-      [](bool flag) -> TensorIndex { return flag; },
-      [&](Ref ref) -> TensorIndex { return tensors_[ref]; },
-      [](const Data& list) -> TensorIndex {
-        return strided::tensor(convert(list), convert(index_dtype(list)));
-      }};
+  const auto convert_index =
+      Overloaded{[](None) -> TensorIndex { return strided::indexing::None; },
+                 [](Ellipsis) -> TensorIndex { return strided::indexing::Ellipsis; },
+                 [](int64_t index) -> TensorIndex { return index; },
+                 [](const Slice& slice) -> TensorIndex {
+                   return strided::indexing::Slice(slice.start, slice.stop, slice.step);
+                 },
+                 [](bool flag) -> TensorIndex { return flag; },
+                 [&](Ref ref) -> TensorIndex { return tensors_[ref]; },
+                 [](const Data& list) -> TensorIndex {
+                   return strided::tensor(convert(list), convert(index_dtype(list)));
+                 }};
   std::vector<TensorIndex> indices;
   indices.reserve(subscript.size());
   for (const Index& index : subscript) indices.push_back(std::visit(convert_index, index));

@@ -56,6 +56,7 @@ Workbench::Filler flags(Dice& dice) {
   return [&dice](int64_t count) {
     const int64_t chance = dice.among({0, 5, 30, 50, 50, 50, 70, 95, 100});
     std::vector<Number> items;
+    items.reserve(count);
     for (int64_t i = 0; i < count; ++i) items.emplace_back(dice.percent(chance));
     return items;
   };

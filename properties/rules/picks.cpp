@@ -101,7 +101,9 @@ bool Picks::take(const Index& index, const Call& call) {
   const int64_t stride = left_strides_.back();
   left_sizes_.pop_back();
   left_strides_.pop_back();
-  const auto clamped = [&](int64_t at) { return std::clamp<int64_t>(at < 0 ? at + size : at, 0, size); };
+  const auto clamped = [&](int64_t at) {
+    return std::clamp<int64_t>(at < 0 ? at + size : at, 0, size);
+  };
   if (const auto* position = std::get_if<int64_t>(&index)) {
     offset_ += clamped(*position) * stride;
     return *position >= -size && *position < size;

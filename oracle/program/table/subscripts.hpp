@@ -19,8 +19,8 @@ void subscript_rows(Table& table) {
   table.add(CPP_METHOD(index_put_), "setitem.Scalar", kAssign, self("target"), kIndices,
             number("value", "element"));
   // A script's subscripts, picking ones too, all come to the first row that takes them.
-  table.add(CPP_METHOD(index_put_), "setitem.Tensor", kAssign.values("any-duplicate"), self("target"), kIndices,
-            operand("value", "subscript-source"));
+  table.add(CPP_METHOD(index_put_), "setitem.Tensor", kAssign.values("any-duplicate"),
+            self("target"), kIndices, operand("value", "subscript-source"));
 
   constexpr Traits kPick{.family = "indexing", .spelling = Spelling::kSubscript};
   constexpr Traits kPut = kAssign.with(&Traits::family, kPick.family);
