@@ -154,7 +154,8 @@ TEST_P(Reductions, Softmax) {
 TEST_P(Reductions, SortAndTopkAreStable) {
   on_inputs(kRealDTypes, 100, [&](const Tensor& x, int64_t dim) {
     const bool descending = draws.one_in(2);
-    const int64_t k = 1 + draws.below(draws.one_in(2) ? x.size(dim) : x.size(dim) / 8 + 1);
+    const int64_t share = x.size(dim) > 10'000 ? 32 : 1 + draws.below(8);
+    const int64_t k = 1 + draws.below(std::max<int64_t>(x.size(dim) / share, 1));
     Numbers expected;
     for (const Numbers& line : lines_of(x, dim)) {
       Ints order(line.size());

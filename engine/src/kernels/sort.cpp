@@ -14,8 +14,9 @@ namespace {
 
 /// Up to this many items, comparing each with all others beats setting up a radix sort.
 constexpr int64_t kFewItems = 48;
-/// If at most one item in this many is kept, those are selected before they are sorted.
-constexpr int64_t kSelectedShare = 8;
+/// If at most one item in this many is kept, those are picked out and the rest never sorted.
+constexpr int64_t kInsertedShare = 8;
+constexpr int64_t kSelectedShare = 32;
 
 template <class T>
 using KeyFor = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
@@ -124,7 +125,7 @@ void sort_lines(const Lines& lines, bool descending) {
   const int64_t length = lines.length;
   const int64_t kept = lines.kept;
   const Key flip = descending ? ~Key{0} : 0;
-  const bool selects = kept <= length / kSelectedShare;
+  const bool selects = kept <= length / (kept <= kFewItems ? kInsertedShare : kSelectedShare);
   Scratch scratch;
   auto* items = scratch.reserve<Entry>(2 * (selects ? kept : length));
 
