@@ -70,8 +70,6 @@ outputs:
         - cli11
         - nlohmann_json
         - pugixml
-        - inja
-        - reproc-cpp
       run:
         - libtorch 2.14.* cpu_mkl*
         - llvm-openmp
