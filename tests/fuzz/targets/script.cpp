@@ -16,9 +16,7 @@ class SmallCalls final : public Backend {
  public:
   std::string name() const override { return engine_->name(); }
   Outcome call(int32_t index, const Step& step) override {
-    const bool is_one_view =
-        step.op->effect == Effect::kView && step.op->returns == Returns::kTensor;
-    if (!is_one_view && work_of(step) > kMostWork) throw std::invalid_argument("too large");
+    if (work_of(step) > kMostWork) throw std::invalid_argument("too large");
     return engine_->call(index, step);
   }
   TensorInfo inspect(Ref tensor) const override { return engine_->inspect(tensor); }
@@ -35,6 +33,9 @@ class SmallCalls final : public Backend {
       const double size = std::abs(std::complex<double>(number));
       if (size > 0) work *= std::max(size, 1 / size);
     };
+    for_each_operand(step, [&](Ref ref) { std::ranges::for_each(inspect(ref).sizes, scale); });
+    // At worst it copies its operand, as reshape does.
+    if (step.op->effect == Effect::kView && step.op->returns == Returns::kTensor) return work;
     for (const Value& argument : step.arguments) {
       std::visit(Overloaded{[&](int64_t number) { scale(number); },
                             [&](const Ints& numbers) { std::ranges::for_each(numbers, scale); },
@@ -42,7 +43,6 @@ class SmallCalls final : public Backend {
                             [](const auto& /*other*/) {}},
                  argument);
     }
-    for_each_operand(step, [&](Ref ref) { std::ranges::for_each(inspect(ref).sizes, scale); });
     // Its counts are elements of a tensor.
     const bool has_hidden_counts =
         step.op->name == "repeat_interleave" && step.find<Ref>("repeats") != nullptr;
