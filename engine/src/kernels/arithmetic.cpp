@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <complex>
+#include <cstring>
 #include <limits>
 
 #include "core/convert.hpp"
@@ -452,18 +453,20 @@ struct RoundToMultiple : Function<2> {
 template <class Bits>
 void select_loop(const Pointers& given, int64_t count) {
   const Pointers runs = given;
-  each_index<bool>(count, [&](int64_t i) HWY_ATTR {
-    const Bits if_true = element_at<Bits>(runs[2], i);
-    const Bits if_false = element_at<Bits>(runs[3], i);
-    const uint8_t holds = element_at<bool>(runs[1], i);
-    if constexpr (std::integral<Bits>) {
-      // With no branch, which the compiler would keep and the processor could not foresee.
-      const auto chosen = static_cast<Bits>(if_false ^ ((if_true ^ if_false) & -Bits{holds}));
-      store_element(chosen, runs[0] + i * sizeof(Bits));
-    } else {
-      store_element(holds ? if_true : if_false, runs[0] + i * sizeof(Bits));
+  constexpr int64_t kUnit = sizeof(Bits);
+  int64_t i = 0;
+  if constexpr (std::integral<Bits>) {
+    const hn::ScalableTag<Bits> d;
+    const int64_t lanes = hn::Lanes(d);
+    for (; i + lanes <= count; i += lanes) {
+      const auto chosen = hn::IfThenElse(false_lanes(d, runs[1] + i), load(d, runs[3] + i * kUnit),
+                                         load(d, runs[2] + i * kUnit));
+      store(chosen, d, runs[0] + i * kUnit);
     }
-  });
+  }
+  for (; i < count; ++i) {
+    std::memmove(runs[0] + i * kUnit, runs[3 - element_at<bool>(runs[1], i)] + i * kUnit, kUnit);
+  }
 }
 
 MathLoop select_loop_for(ScalarType dtype) {

@@ -59,15 +59,26 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
 template <std::floating_point To, std::same_as<bool> From>
 int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
   const hn::ScalableTag<To> d;
-  const hn::RebindToUnsigned<decltype(d)> wide;
-  const hn::Rebind<uint8_t, decltype(d)> bytes;
   const int64_t lanes = hn::Lanes(d);
   int64_t i = 0;
 #pragma GCC unroll 4
   for (; i + lanes <= count; i += lanes) {
-    const auto is_false = hn::Eq(hn::PromoteTo(wide, load(bytes, source + i)), hn::Zero(wide));
-    store(hn::IfThenZeroElse(hn::RebindMask(d, is_false), hn::Set(d, 1)), d,
+    store(hn::IfThenZeroElse(false_lanes(d, source + i), hn::Set(d, 1)), d,
           target + i * sizeof(To));
+  }
+  return i;
+}
+
+template <std::floating_point To, std::same_as<std::complex<To>> From>
+int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
+  const hn::ScalableTag<To> d;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    hn::Vec<decltype(d)> real;
+    hn::Vec<decltype(d)> imag;
+    hn::LoadInterleaved2(d, reinterpret_cast<const To*>(source) + 2 * i, real, imag);
+    store(real, d, target + i * sizeof(To));
   }
   return i;
 }

@@ -33,6 +33,18 @@ HWY_INLINE void store(hn::Vec<D> vector, D d, std::byte* to) {
   hn::StoreU(vector, d, reinterpret_cast<hn::TFromD<D>*>(to));
 }
 
+/// The lanes for which a run of bools, one for each lane, holds false.
+template <class D>
+HWY_INLINE hn::Mask<D> false_lanes(D d, const std::byte* bools) {
+  const hn::RebindToUnsigned<D> wide;
+  const auto bytes = load(hn::Rebind<uint8_t, D>(), bools);
+  if constexpr (sizeof(hn::TFromD<D>) == 1) {
+    return hn::RebindMask(d, hn::Eq(bytes, hn::Zero(wide)));
+  } else {
+    return hn::RebindMask(d, hn::Eq(hn::PromoteTo(wide, bytes), hn::Zero(wide)));
+  }
+}
+
 /// Compilers vectorise loops over plain numbers only, so a bool comes as the byte 0 or 1, and a
 /// complex number is read and written in parts.
 template <class T>

@@ -1,2 +1,3 @@
-add_executable(libtorch_alone EXCLUDE_FROM_ALL libtorch_alone.cpp)
-target_link_libraries(libtorch_alone PRIVATE stridecheck::properties stridecheck::libtorch_backend)
+add_executable(libtorch_share EXCLUDE_FROM_ALL libtorch_share.cpp)
+target_link_libraries(libtorch_share PRIVATE stridecheck::properties stridecheck::libtorch_backend
+                                             stridecheck::engine_backend strided::strided)

@@ -72,12 +72,12 @@ def time_checker():
     for label, ops in (("all view ops", ["views"]), ("all ops", [])):
         seconds, elapsed, steps = check(PROGRAMS, 1, *ops)
         seconds -= start_up
-        alone = float(run(BIN / "libtorch_alone", 1, PROGRAMS, *ops)[1])
+        in_libtorch = float(run(BIN / "libtorch_share", 1, PROGRAMS, *ops)[1])
         row(
             f"`check --jobs 1`, {label}",
             f"{steps / seconds:,.0f} steps/s",
-            f"LibTorch alone: {steps / alone:,.0f}",
-            f"LibTorch's share is {alone / seconds:.0%}",
+            f"LibTorch's calls alone: {steps / in_libtorch:,.0f}",
+            f"{in_libtorch / seconds:.0%} of the time",
         )
     on_two = check(PROGRAMS, 2)[1]
     row(
