@@ -110,7 +110,7 @@ Value inset(Maker& m) {
   const bool is_diagonal = m.op.name == "diagonal_scatter";
   Ints sizes;
   for (int64_t d = 0; d < m.rank(); ++d) {
-    if (d != m.dim && !(is_diagonal && d == m.other_dim)) sizes.push_back(m.sizes[d]);
+    if (d != m.dim && (!is_diagonal || d != m.other_dim)) sizes.push_back(m.sizes[d]);
   }
   if (is_diagonal) sizes.push_back(std::min(m.size(), m.sizes[m.other_dim]));
   return m.tensor(sizes);

@@ -34,6 +34,7 @@ struct Engine {
   }
   static Literal convert(const stridecheck::Data& data) {
     std::vector<Scalar> items;
+    items.reserve(data.items.size());
     for (const stridecheck::Number& item : data.items) items.push_back(convert(item));
     return Literal::shaped(data.sizes, std::move(items));
   }

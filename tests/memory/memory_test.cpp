@@ -122,8 +122,8 @@ TEST(Memory, OfAnOpOnMixedLayoutsAndDTypesHoldsNoCopyOfAnOperand) {
 
 TEST(Memory, ThatIsKeptOfFreedSmallTensorsIsBounded) {
   const Usage used = usage_of([] {
-    std::vector<Tensor> tensors;
-    for (int64_t i = 0; i < 100'000; ++i) tensors.push_back(empty({i % 600}, kByte));
+    std::vector<Tensor> tensors(100'000);
+    for (int64_t i = 0; i < std::ssize(tensors); ++i) tensors[i] = empty({i % 600}, kByte);
   });
   EXPECT_GT(used.requested, 40 << 20);
   EXPECT_LE(used.held, 384 << 10);

@@ -226,7 +226,8 @@ void integer_power_loop(const Pointers& runs, int64_t count) {
     for (int64_t i = 0; i < kStretch; ++i) {
       // A negative power is 0, unless the base is 1 or -1.
       const bool is_negative = std::cmp_less(static_cast<T>(exponents[i]), 0);
-      results[i] = !is_negative | (bases[i] == 1) | (bases[i] == static_cast<T>(-1));
+      const bool is_unit = bases[i] == 1 || bases[i] == static_cast<T>(-1);
+      results[i] = !is_negative || is_unit;
       exponents[i] = is_negative ? exponents[i] & 1 : exponents[i];
       all_bits |= exponents[i];
     }

@@ -52,7 +52,10 @@ Tensor range_of(const Scalar& start, const Scalar& end, const Scalar& step, bool
   int64_t done = 0;
   for (; done + kStretch <= std::min<int64_t>(length, INT32_MAX); done += kStretch) {
     const auto start = static_cast<int32_t>(done);
-    for (int32_t i = 0; i < kStretch; ++i) out[done + i] = term(static_cast<Sum>(start + i));
+    for (int32_t i = 0; i < kStretch; ++i) {
+      const int32_t position = start + i;
+      out[done + i] = term(static_cast<Sum>(position));
+    }
   }
   for (; done < length; ++done) out[done] = term(static_cast<Sum>(done));
   return result;

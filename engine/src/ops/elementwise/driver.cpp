@@ -305,7 +305,7 @@ void Call::compute_runs(const Tensor& output, const Work& work) const {
       operands[k + 1] = {{numbers[k].data(), kRepeated, as}, as, as};
     }
   }
-  kernels::map_runs(run_length_, {operands.data(), count + 1}, work.loop, work.weight);
+  kernels::map_runs(run_length_, {operands.data(), count + 1}, work, work.weight);
 }
 
 void Call::compute(const Tensor& output, const Work& work) const {
@@ -338,7 +338,7 @@ void Call::compute(const Tensor& output, const Work& work) const {
     return {elements_of(*tensor, strides()), as, input.via, flips_of(*tensor)};
   };
   const std::array operands{target, source(0), source(1), source(2)};
-  kernels::map(sizes_, {operands.data(), count + 1}, work.loop, work.weight);
+  kernels::map(sizes_, {operands.data(), count + 1}, work, work.weight);
 }
 
 }  // namespace strided::elementwise

@@ -80,6 +80,8 @@ class Call {
     ScalarType result;
     ScalarType computes_in;
     int64_t weight;
+
+    void operator()(const kernels::Pointers& runs, int64_t count) const { loop(runs, count); }
   };
 
   bool find_common_run();
