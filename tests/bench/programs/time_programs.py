@@ -1,6 +1,7 @@
 """Times the checker, scripts, printing, reports and start-up: python time_programs.py BIN_FOLDER.
 
-Times are the processor's, except for --jobs, and each is the best of a few runs.
+Times are the processor's, except for --jobs, and each of ours is the best of a few runs.
+Start-up is left out, except where a row says otherwise.
 """
 
 import contextlib
@@ -21,12 +22,13 @@ RUNS = 3
 PROGRAMS = 20_000
 
 SCRIPTS = {
-    "Parse and run 20,000 lines of views": "x = torch.arange(24).view(2, 3, 4)\n"
-    + "".join(f"x = x.transpose({i % 3}, {(i + 1) % 3})[:, :, 0:]\n" for i in range(20_000))
+    "Parse and run 50,000 lines of views": "x = torch.arange(24).view(2, 3, 4)\n"
+    + "".join(f"x = x.transpose({i % 3}, {(i + 1) % 3})[:, :, 0:]\n" for i in range(50_000))
     + "print(x.stride())\n",
-    "Print a 3x4 tensor 5,000 times": "x = torch.arange(12).view(3, 4) / 7\n" + "print(x)\n" * 5000,
-    "Print a 1000x1000 tensor 2,000 times": "x = torch.arange(1000000).view(1000, 1000) / 7\n"
-    + "print(x)\n" * 2000,
+    "Print a 3x4 tensor 25,000 times": "x = torch.arange(12).view(3, 4) / 7\n"
+    + "print(x)\n" * 25_000,
+    "Print a 1000x1000 tensor 10,000 times": "x = torch.arange(1000000).view(1000, 1000) / 7\n"
+    + "print(x)\n" * 10_000,
 }
 
 
@@ -106,8 +108,7 @@ def time_scripts():
         theirs = time.process_time() - start
         if printed != expected.getvalue():
             sys.exit(f"{label}: the output differs from Python's")
-        # The peer's start-up is left out, and ours is too large a part to subtract safely.
-        compare_times(f"{label}, start-up included", seconds, "Python, once started", theirs)
+        compare_times(label, seconds - start_up, "Python", theirs)
 
 
 def time_reports():
