@@ -105,7 +105,9 @@ CALLS: dict[str, Callable[..., Any]] = {
 
 
 def call_for(op: Json) -> Callable[..., Any] | None:
-    return CALLS.get(op["overload"]) or CALLS.get(op["op"])
+    # x.float() and its kin have the overload of x.to(), but not its arguments.
+    is_own = op["overload"].startswith(op["op"])
+    return CALLS.get(op["overload"] if is_own else "") or CALLS.get(op["op"])
 
 
 def owner_of(array: Array) -> Array:

@@ -64,6 +64,12 @@ def test_numpy_differs_where_it_is_known_to(checker):
     assert ("shape", "t1 = t0.contiguous()") in last_steps
 
 
+def test_the_numpy_adapter_takes_the_arguments_of_each_op_that_it_declares(checker):
+    checker.check(adapter("numpy"), *PATIENT, programs=600)
+    misfits = re.compile(r"TypeError.*(positional|keyword) argument")
+    assert [found["op"] for found in checker.findings() if misfits.search(found["actual"])] == []
+
+
 RUN_EACH = """
 import pathlib, runpy
 for path in pathlib.Path("stridecheck-report/reproducers").iterdir():
