@@ -9,6 +9,13 @@
 #include <stdexcept>
 
 namespace stridecheck {
+namespace {
+
+/// Whether a new shape can be had with no copy turns on every size and stride at once, so these two
+/// have far more cases than any other row.
+size_t weight_of(const Op& op) { return op.overload == "view" || op.overload == "reshape" ? 8 : 1; }
+
+}  // namespace
 
 std::vector<std::string_view> op_families() {
   std::vector<std::string_view> families;
@@ -79,7 +86,7 @@ void Vocabulary::fill_lottery() {
     if (rows.empty()) continue;
     const double share = family == "views" ? 100 : (family == "factory" ? 20 : 40);
     const auto tickets = static_cast<size_t>(std::ceil(share / std::sqrt(rows.size())));
-    for (const Op* op : rows) lottery_.insert(lottery_.end(), tickets, op);
+    for (const Op* op : rows) lottery_.insert(lottery_.end(), tickets * weight_of(*op), op);
   }
 }
 

@@ -162,9 +162,11 @@ void minimise(const Search& plan, const Hit& hit, Effort effort,
     return verdicts.back() == '1';
   };
   try {
-    if (!hit.is_minimal) shrink(trace.program, trial.recorder(), plan.vocabulary, still_fails);
-    // The whole program is the dearest attempt, and is needed only if no other showed it.
-    if (verdicts.find('1') == std::string::npos) still_fails(trace.program);
+    // A long program is the dearest attempt, and is needed only if no other shows the finding.
+    const bool is_short = hit.is_minimal || steps <= kFewSteps;
+    if (!is_short || (still_fails(trace.program) && !hit.is_minimal))
+      shrink(trace.program, trial.recorder(), plan.vocabulary, still_fails);
+    if (!is_short && verdicts.find('1') == std::string::npos) still_fails(trace.program);
     send({&kFinished, 1});
   } catch (const Pause&) {  // NOLINT(bugprone-empty-catch): the verdicts say where to go on.
   }

@@ -29,7 +29,7 @@ using Seconds = std::chrono::duration<double>;
 constexpr Seconds kTimeToShrink{0.25};
 constexpr double kProgramsToShrink = 100;
 /// Where findings are too many for that, each must still get down to a few steps.
-constexpr double kProgramsToShrinkRoughly = 5;
+constexpr double kProgramsToShrinkRoughly = 3;
 /// After an interrupt, how long a worker has to end its program, and then shrinking has.
 constexpr Seconds kGrace{1.0};
 
@@ -178,10 +178,10 @@ class Supervisor {
     const Seconds whole = *plan_.time;
     const Seconds per_program = elapsed() * plan_.jobs / std::max<int64_t>(tally_.programs(), 1);
     const Seconds per_hit = std::max(kTimeToShrink, kProgramsToShrink * per_program);
-    const Seconds wanted = std::min(per_hit * new_hits_ / plan_.jobs, whole / 2);
+    const Seconds wanted = std::min(per_hit * new_hits_ / plan_.jobs, whole / 3);
     Seconds needed = kProgramsToShrinkRoughly * per_program * new_hits_ / plan_.jobs;
     // Each advance on a crash or a hang costs a restart.
-    if (has_new_fault_) needed += whole / 3;
+    if (has_new_fault_) needed += whole / 6;
     return std::max(wanted, std::min(needed, 0.8 * whole));
   }
 

@@ -100,6 +100,14 @@ void add_replacements(const Original& original, const TensorState& tensor, Edits
     offer("tensor", {counting_data(tensor.sizes), tensor.dtype});
     offer("tensor", {Data{tensor.sizes, values_of(tensor)}, tensor.dtype});
   }
+  // The writes that made the tensor what it is may be needed for nothing else.
+  if (original.program.size() > kShortEnough && original.vocabulary.has(op_for("zeros"))) {
+    const Edit as_zeros = replace(tensor.ref, {&op_for("zeros"), {tensor.sizes, tensor.dtype}});
+    edits.emplace_back([as_zeros](Program& program) {
+      as_zeros(program);
+      drop_unused(program, /*keeps_effects=*/false);
+    });
+  }
   for (const Ints& least : {Ints{}, Ints{2}, Ints{2, 2}}) offer("zeros", {least, tensor.dtype});
   if (!tensor.contiguity.row_major) add_plain_layouts(original, tensor, edits);
   const TensorState* base = original.results.find(tensor.storage_owner);
