@@ -42,6 +42,14 @@ def test_a_new_finding_fails_the_run_and_a_fixed_one_is_named(checker, known, kn
     assert known.read_text() == known_text
 
 
+def test_fail_fast_stops_at_the_first_finding_that_is_not_known(checker, known):
+    subject = faulty(bitwise_not="miscounts", detach="copies")
+    assert checker.check(subject, *KNOWN, "--fail-fast", programs=100_000).returncode == 1
+    assert [found["op"] for found in checker.findings() if not found["known"]] == ["detach"]
+    assert checker.report()["programs"] < 100_000
+    assert checker.check(subject, *KNOWN, "--fail-fast", "--update-known").returncode == 2
+
+
 def test_updating_adds_the_new_drops_the_fixed_and_keeps_what_people_wrote(checker, known):
     known.write_text("# Ours.\n" + known.read_text().replace("\nid:", "\n# Ask first.\nid:", 1))
     subject = faulty(bitwise_not="miscounts", detach="copies")
