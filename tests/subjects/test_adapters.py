@@ -81,12 +81,12 @@ for path in pathlib.Path("stridecheck-report/reproducers").iterdir():
 def test_findings_in_every_family_run_under_pytorch_and_keep_their_ids(checker, wrong):
     subject = python(HERE / "wrong_everywhere.py", wrong)
     known = ("--known", "known.txt", *PATIENT)
-    checker.check(subject, *known, "--update-known", programs=60)
+    checker.check(subject, *known, "--update-known", programs=250)
     found = checker.findings()
     family_of = dict(re.findall(r"^(\w+) +(\w+)", checker.run("ops").stdout, re.M))
     assert {family_of[each["op"]] for each in found} >= {
         family_of[op] for op in checker.report()["ops"]
-    } - {"copy", "factory"}
+    } - {"factory"}
 
     ran = subprocess.run(
         [sys.executable, "-c", RUN_EACH], cwd=checker.folder, capture_output=True, text=True
