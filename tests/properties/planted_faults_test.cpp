@@ -86,7 +86,10 @@ TEST(PlantedFault, ValuesChangedByACallThatRaised) {
                                std::ranges::fill(self_of(real, step).storage, std::byte{0});
                              return outcome;
                            }};
-  const Finding finding = finding_in(Hunt{.fault = clears_first}.run(), Facet::kValues);
+  Report report = Hunt{.fault = clears_first}.run();
+  std::erase_if(report.findings,
+                [](const Finding& each) { return each.overload != "fill_.Scalar"; });
+  const Finding finding = finding_in(report, Facet::kValues);
   EXPECT_THAT(finding.program, HasSubstr("except RuntimeError"));
   EXPECT_EQ(finding.steps, 2);
 }
