@@ -150,10 +150,4 @@ int64_t count_new_findings(const Report& report) {
   return std::ranges::count(report.findings, false, &Finding::known);
 }
 
-void sort_findings(std::vector<Finding>& findings) {
-  std::ranges::sort(findings, {}, [](const Finding& finding) {
-    return std::tie(finding.facet, finding.op, finding.id);
-  });
-}
-
 }  // namespace stridecheck

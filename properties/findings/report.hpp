@@ -122,7 +122,4 @@ struct Report {
 /// How many findings are not known. A run fails if there are any.
 int64_t count_new_findings(const Report& report);
 
-/// Puts findings in a report's order, which does not depend on how they were found.
-void sort_findings(std::vector<Finding>& findings);
-
 }  // namespace stridecheck
