@@ -1,5 +1,7 @@
 #include "properties/generators/spoil.hpp"
 
+#include <algorithm>
+
 #include "properties/generators/numbers.hpp"
 
 namespace stridecheck {
@@ -26,12 +28,13 @@ class Spoiler {
 
   void operator()(Ints& items) {
     const auto at = items.begin() + dice_.below(std::ssize(items));
-    const int64_t kind = items.empty() ? 0 : dice_.weighted({2, 2, 1, 1, 7});
+    const int64_t kind = items.empty() ? 0 : dice_.weighted({2, 2, 1, 1, 7, 1});
     if (kind == 0) items.insert(at, dice_.between(-1, 3));
     if (kind == 1) items.erase(at);
     if (kind == 2) *at = dice_.among(items);
     if (kind == 3) items.assign(dice_.between(0, 2), -1);
     if (kind == 4) (*this)(*at);
+    if (kind == 5) overflow_product(items);
   }
 
   void operator()(Subscript& subscript) {
@@ -75,6 +78,14 @@ class Spoiler {
   void operator()(Ellipsis& /*ellipsis*/) {}
 
  private:
+  /// Each item is possible alone. A 0 among them gets past the checks of a tensor's bytes.
+  void overflow_product(Ints& items) {
+    const Ints places = dice_.permutation(std::ssize(items));
+    const Ints extremes{int64_t{1} << 32, int64_t{1} << dice_.between(31, 33), 0};
+    for (size_t i = 0; i < std::min(places.size(), extremes.size()); ++i)
+      items[places[i]] = extremes[i];
+  }
+
   Dice& dice_;
   Draw draw_;
 };
