@@ -23,6 +23,10 @@ if(STRIDED_WITH_OPENMP)
     target_link_libraries(strided PRIVATE OpenMP::OpenMP_CXX)
   endif()
 endif()
+if(NOT has_openmp)
+  # `#pragma omp simd` needs no runtime.
+  target_compile_options(strided PRIVATE -fopenmp-simd)
+endif()
 
 set(has_cblas OFF)
 if(STRIDED_WITH_CBLAS)
