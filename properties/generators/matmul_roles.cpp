@@ -11,11 +11,17 @@ namespace {
 constexpr int64_t kMostElements = 20'000;
 constexpr int64_t kMostTerms = 1'000'000;
 
+bool is_bool(DType dtype) { return dtype == DType::kBool; }
 bool is_number(DType dtype) { return dtype != DType::kBool; }
 
 template <int64_t kLowest, int64_t kHighest>
 Value left_operand(Draw& draw) {
-  return draw.pick(kLowest, kHighest, draw.dice.one_in(16) ? nullptr : is_number);
+  const auto wanted = draw.dice.one_in(16) ? is_bool : is_number;
+  if (!draw.dice.one_in(12)) return draw.pick(kLowest, kHighest, wanted);
+  // Deep enough for a kernel to work in several panels.
+  Ints sizes(std::clamp<int64_t>(2, kLowest, kHighest), draw.dice.between(1, 5));
+  sizes.back() = draw.dice.between(120, 1100);
+  return draw.bench.make(sizes, draw.bench.dtype(wanted));
 }
 
 /// Mostly of `left`'s dtype, and now and then conjugated lazily, as after `mH`.

@@ -68,7 +68,13 @@ class Spoiler {
     if (!data.items.empty()) (*this)(data.items[dice_.below(std::ssize(data.items))]);
   }
 
-  void operator()(Ref& ref) { ref = draw_.pick(); }
+  /// One that is wrong only in having no dims gets past the checks of its dtype.
+  void operator()(Ref& ref) {
+    Workbench& bench = draw_.bench;
+    const DType dtype = bench[ref].dtype;
+    ref = dice_.one_in(6) && bench.has(dtype) ? bench.make_dense({}, dtype) : draw_.pick();
+  }
+
   void operator()(double& value) { value = draw_extreme_float(dice_); }
   void operator()(std::string& text) { text = "bogus"; }
   void operator()(DType& dtype) { dtype = draw_.bench.dtype(); }
