@@ -47,6 +47,7 @@ TEST(Unreached, RareRefusals) {
   const Tensor no_flags = ones({1, 0}, kBool);
   EXPECT_THAT([&] { linear(no_flags, no_flags, flags); }, Says("output type Bool"));
   EXPECT_THAT([&] { flags.resize_({1}, MemoryFormat::Preserve); }, Says("memory format"));
+  EXPECT_THAT([&] { flags.resize_({-1}); }, Says("negative dimension"));
   EXPECT_THAT([] { ones({}).unflatten(0, {1}); }, Says<Error>("0-dim tensor"));
 }
 
