@@ -37,6 +37,12 @@ bool half_copy_meets_neg_bit(const Call& call) {
   return narrow == DType::kFloat16 && wide == DType::kFloat32 && (source.neg || call.self().neg);
 }
 
+bool complex_copy_meets_neg_bit(const Call& call) {
+  // LibTorch's vector loop takes four elements at a time, or more.
+  return call.returned() && source_of(call).neg && is_complex(call.output()->dtype) &&
+         call.output()->numel() >= 4;
+}
+
 /// The elements that a step writes, with the bytes of the storage that hold them.
 class Footprint {
  public:
@@ -120,6 +126,13 @@ void add_write_rules(RuleBook& book) {
         Undefined::kValues,
         kAfter,
         half_copy_meets_neg_bit},
+       {"complex-copy-zero-sign",
+        "A copy of a tensor with the neg bit into a complex one gives zeros a sign that depends on "
+        "their position.",
+        {"copy_", "setitem"},
+        Undefined::kValues,
+        kAfter,
+        complex_copy_meets_neg_bit},
        {"undetected-overlap",
         "A write overlaps itself or a source in a way that LibTorch does not detect, so the result "
         "shows the order of its loop.",

@@ -48,7 +48,13 @@ def test_every_op_succeeds_and_every_op_that_can_fail_does(tmp_path):
     assert report["undefined_steps"] < 0.02 * report["steps"]
     assert [op for op, count in report["ops"].items() if count["ok"] == 0] == []
     never_failed = {op for op, count in report["ops"].items() if count["error"] == 0}
-    assert never_failed <= set((Path(__file__).parent / "infallible_ops.txt").read_text().split())
+    infallible = set((Path(__file__).parent / "infallible_ops.txt").read_text().split())
+    # Some fail only on rare operands, such as zero_ on an expanded tensor with the conj bit.
+    for op in sorted(never_failed - infallible):
+        stridecheck(
+            "check", "--seed", 2, "--programs", 3000, "--ops", f"{op},conj,expand", cwd=tmp_path
+        )
+        assert report_in(tmp_path)["ops"][op]["error"] > 0, op
 
 
 def test_ops_limits_what_is_tested(tmp_path):

@@ -16,3 +16,5 @@ try:
     y.resize_((3, 3), memory_format=torch.channels_last)
 except RuntimeError:
     print(y.shape, y.untyped_storage().nbytes())
+negated = torch.zeros(33, dtype=torch.complex128).conj().imag
+print(torch.zeros(33, dtype=torch.complex128).copy_(negated)[::32].tolist())
