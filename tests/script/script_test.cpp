@@ -87,7 +87,11 @@ TEST(Script, ReadsBackEveryRowAsPrinted) {
       EXPECT_EQ(result.uncaught, std::nullopt);
       EXPECT_EQ(text_of(result.program), text_of(program));
       // With its defaults left out, a call may be one that an earlier row takes too.
-      EXPECT_TRUE(use_defaults || result.program == program) << op.overload;
+      if (use_defaults) continue;
+      EXPECT_TRUE(result.program.at(1).arguments == step.arguments) << op.overload;
+      // The rows for subscripts that pick differ from the earlier ones only in how they are drawn.
+      const bool picks = op.overload.find(".picks") != std::string_view::npos;
+      EXPECT_TRUE(picks || result.program.at(1).op == &op) << op.overload;
     }
   }
 }

@@ -81,7 +81,9 @@ class Boxes {
       return Strided{corner[k], strides_[k], operands_[k].elements.dtype};
     };
     std::array<Mapped, kMostOperands> staged;
-    for (size_t k = 0; k < operands_.size(); ++k) {
+    // GCC cannot see that there are no more operands, and warns at -O3.
+    const size_t count = std::min(operands_.size(), kMostOperands);
+    for (size_t k = 0; k < count; ++k) {
       staged[k] = operands_[k];
       staged[k].elements = in_memory(k);
       if (!needs_buffer(k)) continue;
@@ -89,7 +91,7 @@ class Boxes {
       staged[k].elements.strides = dense;
       if (k > 0) copy(sizes_, staged[k].elements, in_memory(k));
     }
-    body_(sizes_, {staged.data(), operands_.size()});
+    body_(sizes_, {staged.data(), count});
     if (staged[0].elements.data == buffers_) copy(sizes_, in_memory(0), staged[0].elements);
   }
 
