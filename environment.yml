@@ -27,8 +27,6 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - pugixml=1.15
-  - inja=3.5
-  - reproc-cpp=14.2
   # Tests, examples and checks
   - gtest=1.17
   - gmock=1.17
