@@ -1,5 +1,6 @@
 set(pages library files views-and-strides)
 list(TRANSFORM pages REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/docs/\\1.md")
+list(APPEND pages ${PROJECT_SOURCE_DIR}/README.md)
 add_custom_command(
   OUTPUT snippets.cpp
   COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/snippets.py snippets.cpp ${pages}
