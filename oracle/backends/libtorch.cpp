@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <torch/version.h>
 
+#include <cstdlib>
 #include <stdexcept>
 #include <utility>
 
@@ -110,6 +111,9 @@ class LibTorchBackend final : public Backend {
  public:
   explicit LibTorchBackend(std::optional<size_t> budget)
       : budget_(budget), bindings_(all_ops().size()) {
+    // oneDNN would keep the code for a thousand shapes of 16-bit product, near a gigabyte.
+    setenv("LRU_CACHE_CAPACITY", "1", /*replace=*/0);
+    setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0", /*replace=*/0);
     at::set_num_threads(1);
     // Backtraces are never compared, and taking one is most of what an error costs.
     c10::SetStackTraceFetcher([] { return std::string(); });

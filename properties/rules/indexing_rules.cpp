@@ -230,8 +230,12 @@ bool was_written_twice(const Call& call, const TensorState& input) {
 
 bool overwrites_its_source(const Call& call) {
   const TensorState* source = source_of(call);
-  return source && source != call.operand("value") &&
-         (was_overwritten(call, *source) || was_written_twice(call, *source));
+  if (!source) return false;
+  // The general rule on overlap sees a subscript's value that stays changed. One number is read
+  // first.
+  if (source == call.operand("value"))
+    return source->rank() > 0 && picks_elements(call.step) && was_written_twice(call, *source);
+  return was_overwritten(call, *source) || was_written_twice(call, *source);
 }
 
 /// Whether Python's count of the dims that are indexed, one for a list, changes what happens.
@@ -293,7 +297,7 @@ void add_indexing_rules(RuleBook& book) {
        {"overwritten-source",
         "An indexed write changes its own source undetected, so the result shows the order of its "
         "loop.",
-        {"indexing"},
+        {"indexing", "setitem"},
         Undefined::kValues,
         kAfter,
         overwrites_its_source},

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "oracle/program/elements.hpp"
+#include "properties/rules/picks.hpp"
 #include "properties/rules/rules.hpp"
 
 namespace stridecheck {
@@ -86,6 +87,9 @@ class Footprint {
 bool is_fill(const Call& call) {
   const std::string_view name = call.step.op->name;
   const TensorState* value = call.operand("value");
+  // Under the conj or neg bit, LibTorch picks in a copy and then writes all of that back.
+  if (name == "setitem" && (call.self().conj || call.self().neg) && picks_elements(call.step))
+    return false;
   return name == "fill_" || name == "zero_" ||
          (name == "setitem" && (!value || value->rank() == 0));
 }

@@ -76,7 +76,10 @@ const Tensor& Tensor::resize_(IntArrayRef size, std::optional<MemoryFormat> memo
 const Tensor& Tensor::resize_as_(const Tensor& the_template,
                                  std::optional<MemoryFormat> memory_format) const {
   if (memory_format == MemoryFormat::Preserve) {
-    memory_format = suggested_format(the_template.geometry());
+    Layout layout(the_template.geometry());
+    // PyTorch looks at a copy of a template that has the conj or neg bit.
+    if (the_template.is_conj() || the_template.is_neg()) layout.strides = copy_strides(layout, {});
+    memory_format = suggested_format(layout);
   }
   return resize_(the_template.sizes(), memory_format);
 }

@@ -1,5 +1,8 @@
 #include "ops/indexing/picks.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include "core/require.hpp"
 #include "kernels/plan.hpp"
 #include "layout/extent.hpp"
@@ -67,10 +70,24 @@ Picks elements_along(const Tensor& self, int64_t dim, const Tensor& index) {
   return picks;
 }
 
+namespace {
+
+/// Exact, at the cost of a pass over the span of a layout whose dims interleave.
+bool shares_cells(const Tensor& tensor) {
+  if (!may_share_cells(tensor)) return false;
+  const Tensor marks = empty_strided(tensor.sizes(), tensor.strides(), kByte);
+  const std::span cells(marks.data_ptr<uint8_t>(), marks.storage().nbytes());
+  std::ranges::fill(cells, 0);
+  marks.fill_(1);
+  return std::ranges::count(cells, 1) < tensor.numel();
+}
+
+}  // namespace
+
 void add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tensor& source,
                 decltype(elements_along)* find_picks) {
   const bool is_narrow = self.scalar_type() == kHalf || self.scalar_type() == kBFloat16;
-  if (!is_narrow || may_share_cells(self)) {
+  if (!is_narrow || shares_cells(self)) {
     return picks.write(self, elements_from_1d(source), Write::Add);
   }
   // A few picks must not cost a pass over the whole tensor.

@@ -1,0 +1,10 @@
+import torch
+
+# The dims interleave, but no two elements share a cell, so the sum is rounded once.
+x = torch.zeros(11, dtype=torch.bfloat16).as_strided((3, 2), (3, 4))
+terms = torch.tensor([[-1.0, -7.40625, 2.0]], dtype=torch.bfloat16)
+print(x.scatter_add_(1, torch.zeros((1, 3), dtype=torch.int64), terms).tolist())
+
+# The format of a template with the conj bit is that of its copy.
+y = torch.zeros(6, dtype=torch.complex64).as_strided((1, 2, 1, 2), (0, 1, 4, 3))
+print(y.resize_as_(y.conj(), memory_format=torch.preserve_format).stride())
