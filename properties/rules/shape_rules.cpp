@@ -65,6 +65,10 @@ bool result_size_overflows(const Call& call) {
          overflows(call.self().sizes.back() + (offset < 0 ? -offset : offset));
 }
 
+bool inner_offset_wraps(const Call& call) {
+  return call.after->outcome.message.starts_with("Tensor: invalid storage offset -");
+}
+
 bool repeated_position_wraps(const Call& call) {
   const TensorState* counts = call.operand("repeats");
   if (!counts || counts->dtype < DType::kUInt8 || counts->dtype > DType::kInt16 ||
@@ -181,6 +185,12 @@ void add_shape_rules(RuleBook& book) {
         Undefined::kCall,
         kBefore,
         result_size_overflows},
+       {"inner-offset-wraps",
+        "The offset of a view into a huge empty result wraps, and the valid call is refused.",
+        {"diag_embed", "pad", "constant_pad_nd"},
+        Undefined::kCall,
+        kAfter,
+        inner_offset_wraps},
        {"repeated-position-wraps",
         "Positions are held in the dtype of the counts and wrap there, so the wrong slices are "
         "repeated.",

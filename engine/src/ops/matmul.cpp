@@ -213,8 +213,8 @@ Tensor Tensor::matmul(const Tensor& other) const {
     // LibTorch swaps the two if only the second has the conj bit, and its messages show that.
     const bool swaps = is_complex() && !is_conj() && other.is_conj();
     swaps ? check_dot(other, *this) : check_dot(*this, other);
-    // As in PyTorch, this result has the conj bit too.
-    if (is_conj() && other.is_conj()) return conj().matmul(other.conj()).conj();
+    // As in PyTorch, this result has the conj bit too, and is no view.
+    if (is_conj() && other.is_conj()) return conj().matmul(other.conj()).conj().detach();
   } else if (other.dim() == 1 && counts_as_matrix(*this)) {
     check_matrix_by_vector(*this, other);
   } else if (other.dim() == 2 && counts_as_matrix(*this)) {

@@ -120,7 +120,7 @@ Tensor Tensor::diag_embed(int64_t offset, int64_t dim1, int64_t dim2) const {
   result_sizes.insert_at(std::min(rows, columns), side);
   result_sizes.insert_at(std::max(rows, columns), side);
   Tensor result = zeros(result_sizes, options());
-  copy_values(result.diagonal(offset, rows, columns), *this);
+  if (numel() > 0) copy_values(result.diagonal(offset, rows, columns), *this);
   return result;
 }
 

@@ -8,3 +8,8 @@ print(x.scatter_add_(1, torch.zeros((1, 3), dtype=torch.int64), terms).tolist())
 # The format of a template with the conj bit is that of its copy.
 y = torch.zeros(6, dtype=torch.complex64).as_strided((1, 2, 1, 2), (0, 1, 4, 3))
 print(y.resize_as_(y.conj(), memory_format=torch.preserve_format).stride())
+
+# A product of two conjugated vectors is no view, and an empty diagonal needs no offset.
+v = torch.zeros(0, dtype=torch.complex64).conj()
+print(v.matmul(v).detach_().shape)
+print(torch.zeros((0, 2, 3, 1)).diag_embed(2**31 - 1, dim2=0).shape)
