@@ -34,6 +34,21 @@ function(add_python_suite name)
                                           TIMEOUT 1200)
 endfunction()
 
+# add_installed_test(NAME) runs NAME.sh of the calling folder, which installs this build and uses it.
+function(add_installed_test name)
+  if(NOT STRIDED_INSTALL)
+    return()
+  endif()
+  add_test(NAME ${name}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${PROJECT_BINARY_DIR}
+                   -G ${CMAKE_GENERATOR} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}
+                   -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                   "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}")
+  cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_folder)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION
+                                          PATH=path_list_prepend:${cmake_folder})
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

@@ -1,11 +1,2 @@
 # The quick check. prove_routes.sh builds from scratch by every route, and is run by hand.
-if(STRIDED_INSTALL)
-  add_test(NAME installed_package
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed_package.sh ${PROJECT_BINARY_DIR}
-                   -G ${CMAKE_GENERATOR} -DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}
-                   -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-                   "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}")
-  cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_folder)
-  set_tests_properties(installed_package
-                       PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${cmake_folder})
-endif()
+add_installed_test(installed_package)
