@@ -13,9 +13,12 @@ using enum UndefinedRule::Asked;
 
 /// Most shapes whose product wraps are still refused, and rightly; this finds the rest.
 bool wrapped_shape_passes(const Call& call) {
-  const Ints& shape = *std::get_if<Ints>(&call.step.arguments.back());
-  if (!product_overflows(shape)) return false;
+  Ints shape = std::get<Ints>(call.step.arguments.back());
   const int64_t count = call.size_along().value_or(call.self().numel());
+  // unflatten() goes on to view the whole shape, and the other dims may be what makes it wrap.
+  if (call.size_along() && count == 0 && std::ranges::count(shape, 0) > 0)
+    shape.insert(shape.end(), call.self().sizes.begin(), call.self().sizes.end());
+  if (!product_overflows(shape)) return false;
   uint64_t wrapped = 1;
   for (const int64_t size : shape) wrapped *= size == -1 ? 1 : static_cast<uint64_t>(size);
   const auto product = static_cast<int64_t>(wrapped);

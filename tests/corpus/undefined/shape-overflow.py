@@ -6,3 +6,6 @@ try:
     raise AssertionError("the call returned")
 except RuntimeError as e:
     assert "is invalid for input of size" not in str(e)
+
+# The first stride would be 2**64.
+assert torch.zeros(0, 2**32, 0).unflatten(2, (2**32, 0)).stride(0) == 0
