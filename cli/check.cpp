@@ -7,7 +7,6 @@
 
 #include "cli/comparison.hpp"
 #include "cli/flag_values.hpp"
-#include "properties/adoption/merge.hpp"
 
 namespace stridecheck::cli {
 namespace {
@@ -20,17 +19,14 @@ struct Check {
   std::optional<uint64_t> given_seed;
   std::optional<int64_t> programs;
   std::optional<double> seconds;
-  std::string ops_flag;
-  Shard shard;
   bool fail_fast = false;
 
   ExitStatus run() {
     if (programs && seconds) throw std::invalid_argument("give --programs or --time, not both");
-    if (shard.count > 1 && !given_seed)
+    if (comparison.shard().count > 1 && !given_seed)
       throw std::invalid_argument("--shard needs --seed, the same for every shard");
     if (fail_fast && comparison.updates_known())
       throw std::invalid_argument("--update-known needs every finding; leave out --fail-fast");
-    comparison.take_shard(shard);
     // 32 bits, to be easy to type and safe in any reader of JSON.
     const uint64_t seed = given_seed.value_or(std::random_device()());
     Search plan = comparison.plan(random_programs(seed, comparison.vocabulary()));
@@ -42,9 +38,8 @@ struct Check {
     return comparison.run(plan, [&](Report& report) {
       report.seed = seed;
       const bool ran_all = programs && !report.interrupted && !fail_fast;
-      const int64_t end = ran_all ? *programs : report.programs * shard.count;
-      report.command = fmt::format("stridecheck check --seed {} --programs {}{}{}", seed, end,
-                                   shard_flag(shard.index, shard.count), ops_flag);
+      const int64_t end = ran_all ? *programs : report.programs * comparison.shard().count;
+      report.command = fmt::format("stridecheck check --seed {} --programs {}", seed, end);
     });
   }
 };
@@ -69,16 +64,10 @@ Command check_command() {
         }},
        {"--time", "SECONDS", "Run for this long (default: 10)",
         [=](const std::string& text) { check->seconds = parse_number(text, 0.001, kMostSeconds); }},
-       {"--ops", "NAME_OR_FAMILY,...", "Test only these ops; 'stridecheck ops' lists them",
-        [=](const std::string& text) {
-          check->comparison.vocabulary().test_only(parse_list(text));
-          check->ops_flag = " --ops " + shell_quoted(text);
-        }},
        {"--fail-fast", "", "Stop at the first new finding",
-        [=](const std::string&) { check->fail_fast = true; }},
-       {"--shard", "I/N", "Run only the I-th of N parts of the seed's programs",
-        [=](const std::string& text) { check->shard = parse_shard(text); }}},
+        [=](const std::string&) { check->fail_fast = true; }}},
       [=] { return check->run(); }};
+  check->comparison.add_selection_flags(command.flags);
   check->comparison.add_flags(command.flags);
   return command;
 }

@@ -12,6 +12,7 @@
 #include "cli/progress_line.hpp"
 #include "oracle/backends/engine.hpp"
 #include "oracle/backends/libtorch.hpp"
+#include "properties/adoption/merge.hpp"
 #include "properties/search/declared.hpp"
 #include "reports/folder.hpp"
 #include "reports/terminal.hpp"
@@ -37,6 +38,15 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+/// Reads I/N. Shard N of N may be called 0 too, since schedulers count from either.
+Shard parse_shard(const std::string& text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string::npos)
+    throw std::invalid_argument(fmt::format("'{}' is not of the form I/N, such as 2/8", text));
+  const int32_t count = parse_number(text.substr(slash + 1), 1, kMostShards);
+  return {(parse_number(text.substr(0, slash), 0, count) + count - 1) % count, count};
+}
+
 }  // namespace
 
 std::string shell_quoted(const std::string& word) {
@@ -49,14 +59,6 @@ std::string shell_quoted(const std::string& word) {
   for (const char letter : word)
     quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
   return quoted + '\'';
-}
-
-Shard parse_shard(const std::string& text) {
-  const size_t slash = text.find('/');
-  if (slash == std::string::npos)
-    throw std::invalid_argument(fmt::format("'{}' is not of the form I/N, such as 2/8", text));
-  const int32_t count = parse_number(text.substr(slash + 1), 1, kMostShards);
-  return {(parse_number(text.substr(0, slash), 0, count) + count - 1) % count, count};
 }
 
 void Publication::add_flags(std::vector<Flag>& flags) {
@@ -138,13 +140,20 @@ void Comparison::add_flags(std::vector<Flag>& flags) {
   publication_.add_flags(flags);
 }
 
-void Comparison::take_shard(Shard shard) {
-  if (shard.count > 1 && publication_.updates_known())
-    throw std::invalid_argument("a shard sees only some findings; give --update-known to merge");
-  shard_ = shard;
+void Comparison::add_selection_flags(std::vector<Flag>& flags) {
+  flags.push_back({"--ops", "NAME_OR_FAMILY,...",
+                   "Test only these ops; 'stridecheck ops' lists them",
+                   [this](const std::string& text) {
+                     vocabulary_.test_only(parse_list(text));
+                     ops_flag_ = " --ops " + shell_quoted(text);
+                   }});
+  flags.push_back({"--shard", "I/N", "Run only the I-th of N parts of the programs",
+                   [this](const std::string& text) { shard_ = parse_shard(text); }});
 }
 
 Search Comparison::plan(ProgramSource source) {
+  if (shard_.count > 1 && publication_.updates_known())
+    throw std::invalid_argument("a shard sees only some findings; give --update-known to merge");
   publication_.prepare();
   command_.processes = jobs_;
   subject_ = command_.command.empty() ? make_subject(make_engine_backend())
@@ -171,7 +180,8 @@ ExitStatus Comparison::run(Search plan, const std::function<void(Report&)>& labe
   plan.on_status = nullptr;
 
   label(report);
-  report.command += repeat_flags_ + publication_.repeat_flags();
+  report.command += shard_flag(shard_.index, shard_.count) + ops_flag_ + repeat_flags_ +
+                    publication_.repeat_flags();
   return publication_.publish(std::move(report));
 }
 

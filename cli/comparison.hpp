@@ -43,11 +43,13 @@ class Comparison {
 
   /// Adds the shared flags, which refer to this object.
   void add_flags(std::vector<Flag>& flags);
+  /// `--ops` and `--shard`, for a command that makes its own programs.
+  void add_selection_flags(std::vector<Flag>& flags);
 
   Vocabulary& vocabulary() { return vocabulary_; }
+  const Shard& shard() const { return shard_; }
+  bool names_ops() const { return !ops_flag_.empty(); }
   bool updates_known() const { return publication_.updates_known(); }
-  /// Throws std::invalid_argument if the other flags need the whole run.
-  void take_shard(Shard shard);
 
   /// Sets up both sides. The caller goes on to say how long the search is.
   Search plan(ProgramSource source);
@@ -62,6 +64,7 @@ class Comparison {
   FacetSet ignored_;
   Shard shard_;
   /// The flags given that change what is found, for the command that repeats a run.
+  std::string ops_flag_;
   std::string repeat_flags_;
   int jobs_;
   /// The engine is the subject if this has no command.
@@ -70,9 +73,6 @@ class Comparison {
   std::unique_ptr<Backend> oracle_;
   std::unique_ptr<Subject> subject_;
 };
-
-/// Reads I/N. Shard N of N may be called 0 too, since schedulers count from either.
-Shard parse_shard(const std::string& text);
 
 /// `word` as a POSIX shell must be given it.
 std::string shell_quoted(const std::string& word);

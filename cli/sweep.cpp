@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <memory>
-#include <optional>
 
 #include "cli/comparison.hpp"
 #include "cli/flag_values.hpp"
-#include "properties/adoption/merge.hpp"
 #include "reports/sweep_text.hpp"
 
 namespace stridecheck::cli {
@@ -24,12 +22,9 @@ const SweepDepth& parse_depth(const std::string& text) {
 struct Enumeration {
   Comparison comparison{Budget{}};
   const SweepDepth* depth = sweep_depths().data();
-  std::optional<std::string> ops;
-  Shard shard;
 
   ExitStatus run() {
-    comparison.take_shard(shard);
-    comparison.vocabulary().test_only(parse_list(ops.value_or("views")));
+    if (!comparison.names_ops()) comparison.vocabulary().test_only(parse_list("views"));
     // What there is to sweep is known only once the subject has declared itself.
     Search plan = comparison.plan(nullptr);
     Sweep sweep(*depth, comparison.vocabulary());
@@ -37,9 +32,7 @@ struct Enumeration {
     plan.programs = sweep.programs();
     fmt::print("{}", sweep_text(sweep));
     return comparison.run(plan, [&](Report& report) {
-      report.command = fmt::format("stridecheck sweep --depth {}{}{}", depth->name,
-                                   shard_flag(shard.index, shard.count),
-                                   ops ? " --ops " + shell_quoted(*ops) : "");
+      report.command = fmt::format("stridecheck sweep --depth {}", depth->name);
       std::erase_if(report.ops, [](const auto& op) {
         return ops_named(op.first).front()->family == "factory";
       });
@@ -56,12 +49,9 @@ Command sweep_command() {
                   {"stridecheck sweep", "stridecheck sweep --depth full --shard 2/8",
                    R"(stridecheck sweep --ops view,reshape --subject-cmd "python my_adapter.py")"},
                   {{"--depth", "quick|full", "Which layouts (default: quick)",
-                    [=](const std::string& text) { enumeration->depth = &parse_depth(text); }},
-                   {"--ops", "NAME,...", "Sweep only these view ops",
-                    [=](const std::string& text) { enumeration->ops = text; }},
-                   {"--shard", "I/N", "Run only the I-th of N parts of the sweep",
-                    [=](const std::string& text) { enumeration->shard = parse_shard(text); }}},
+                    [=](const std::string& text) { enumeration->depth = &parse_depth(text); }}},
                   [=] { return enumeration->run(); }};
+  enumeration->comparison.add_selection_flags(command.flags);
   enumeration->comparison.add_flags(command.flags);
   return command;
 }

@@ -15,13 +15,6 @@ namespace {
 
 using enum UndefinedRule::Asked;
 
-const TensorState* source_of(const Call& call) {
-  for (const std::string_view name : {"source", "src", "values", "value"}) {
-    if (const TensorState* source = call.operand(name)) return source;
-  }
-  return nullptr;
-}
-
 /// With one such dim, every loop meets the positions in the same order.
 bool has_several_long_dims(const Ints& shape) {
   return std::ranges::count_if(shape, [](int64_t size) { return size > 1; }) > 1;
@@ -33,7 +26,7 @@ using Writes = std::map<int64_t, std::vector<Number>>;
 Writes writes_of(const Call& call, const Picks& picks) {
   const Ints sizes = picks.sizes();
   const Ints targets = picks.targets();
-  TensorState source = *source_of(call);
+  TensorState source = *call.source();
   while (source.sizes.size() > sizes.size() && source.sizes[0] == 1) {
     source.sizes.erase(source.sizes.begin());
     source.strides.erase(source.strides.begin());
@@ -229,7 +222,7 @@ bool was_written_twice(const Call& call, const TensorState& input) {
 }
 
 bool overwrites_its_source(const Call& call) {
-  const TensorState* source = source_of(call);
+  const TensorState* source = call.source();
   if (!source) return false;
   // The general rule on overlap sees a subscript's value that stays changed. One number is read
   // first.

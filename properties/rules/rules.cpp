@@ -77,6 +77,13 @@ std::span<const UndefinedRule* const> undefined_rules_for(const Op& op) {
 
 const ValueRule& value_rule_for(const Op& op) { return *rules_of(op).values; }
 
+const TensorState* Call::source() const {
+  for (const std::string_view name : {"source", "src", "values", "value"}) {
+    if (const TensorState* found = operand(name)) return found;
+  }
+  return nullptr;
+}
+
 std::optional<int64_t> Call::size_along(std::string_view dim_name) const {
   const auto* given = step.find<int64_t>(dim_name);
   const int64_t rank = self().rank();

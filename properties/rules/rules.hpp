@@ -38,6 +38,8 @@ struct Call {
     return ref ? before.find(*ref) : nullptr;
   }
   const TensorState& self() const { return *operand("self"); }
+  /// The tensor whose values the op writes. Null if there is none.
+  const TensorState* source() const;
   /// The target after the step if it has one, or else a result. Null if there is neither.
   const TensorState* output(int32_t item = 0) const {
     return after->find(target_of(step).value_or(Ref{index, item}));

@@ -21,26 +21,25 @@ bool holds_value_outside(const TensorState& source, DType integer) {
   });
 }
 
-const TensorState& source_of(const Call& call) {
-  const TensorState* source = call.operand("src");
-  if (!source) source = call.operand("value");
-  return source ? *source : call.self();
+/// A cast has no source but its own operand.
+const TensorState& copied_from(const Call& call) {
+  return call.source() ? *call.source() : call.self();
 }
 
 bool casts_out_of_range(const Call& call) {
   if (!call.returned() || call.output()->numel() == 0) return false;
-  return holds_value_outside(source_of(call), call.output()->dtype);
+  return holds_value_outside(copied_from(call), call.output()->dtype);
 }
 
 bool half_copy_meets_neg_bit(const Call& call) {
-  const TensorState& source = source_of(call);
+  const TensorState& source = copied_from(call);
   const auto [narrow, wide] = std::minmax(source.dtype, call.self().dtype);
   return narrow == DType::kFloat16 && wide == DType::kFloat32 && (source.neg || call.self().neg);
 }
 
 bool complex_copy_meets_neg_bit(const Call& call) {
   // LibTorch's vector loop takes four elements at a time, or more.
-  return call.returned() && source_of(call).neg && is_complex(call.output()->dtype) &&
+  return call.returned() && copied_from(call).neg && is_complex(call.output()->dtype) &&
          call.output()->numel() >= 4;
 }
 
