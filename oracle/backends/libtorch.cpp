@@ -125,6 +125,7 @@ class LibTorchBackend final : public Backend {
   Outcome call(int32_t index, const Step& step) override {
     std::optional<Binding>& binding = bindings_[step.op->index];
     if (!binding) binding = bind(*step.op);
+    has_drawn_ |= step.op->family == "random";
     std::vector<at::Tensor>& results = tensors_.start(index);
     stack_.clear();
     for (const Binding::Slot& slot : binding->slots) {
@@ -176,7 +177,7 @@ class LibTorchBackend final : public Backend {
   void release(Ref ref) override { tensors_.release(ref); }
   void reset() override {
     tensors_.clear();
-    seed_libtorch(kFirstSeed);
+    if (std::exchange(has_drawn_, false)) seed_libtorch(kFirstSeed);
   }
 
  private:
@@ -210,6 +211,8 @@ class LibTorchBackend final : public Backend {
   TorchTensors tensors_;
   std::vector<c10::IValue> stack_;
   NoWarnings no_warnings_;
+  /// Seeding takes as long as several views, so it is left out while nothing needs it.
+  bool has_drawn_ = false;
 };
 
 bool aliases_an_operand(const c10::OperatorHandle& handle) {
