@@ -17,8 +17,7 @@ constexpr size_t kMostIsolatedAttempts = 1'000;
 /// A step of a generated program takes milliseconds at most, and a hang is met again and again.
 constexpr std::chrono::milliseconds kLongestHangWhileShrinking{300};
 
-/// A rough shrink ends at either.
-constexpr size_t kFewSteps = 4;
+/// A rough shrink ends here, if it has not come down to kFewSteps.
 constexpr size_t kMostRoughAttempts = 300;
 
 /// The first letter of a message says what the rest is.

@@ -8,9 +8,12 @@
 
 namespace stridecheck {
 
+/// A program of this many steps is easy to read.
+inline constexpr size_t kFewSteps = 4;
+
 enum class Effort : uint8_t {
   kList,   ///< Only writes the program out, with no help from the subject.
-  kRough,  ///< Until few steps are left.
+  kRough,  ///< Until kFewSteps are left.
   kFull,
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -27,6 +28,12 @@ class Round {
       : plan_(plan), effort_(effort), end_(end), current_(plan.jobs), pool_(plan.limits) {
     for (Hit& hit : hits) {
       if (!hit.is_finished) queue_.push_back(&hit);
+    }
+    // Time may run out in this round, and a program that is still long has the most to gain.
+    if (effort == Effort::kFull) {
+      std::ranges::stable_sort(queue_, std::greater(), [](const Hit* hit) {
+        return std::max<size_t>(hit->finding.steps, kFewSteps);
+      });
     }
     for (int worker = 0; worker < std::min<int64_t>(plan.jobs, std::ssize(queue_)); ++worker)
       start(worker, (*next_)++);
