@@ -37,7 +37,7 @@ struct Argument {
   std::optional<Tensor> optional_tensor;
   Library::Tensors tensors;
   std::vector<typename Library::TensorIndex> subscript;
-  Library::Literal literal;
+  std::vector<double> literal;
 
   Tensor& get(As<stridecheck::Ref>) const { return *tensor; }
   const auto& get(As<std::optional<stridecheck::Ref>>) const { return optional_tensor; }
@@ -134,7 +134,10 @@ class DirectCall {
                    [&](const Subscript& subscript) {
                      for (const Index& index : subscript) std::visit(add_index, index);
                    },
-                   [&](const Data& data) { made.literal = Library::convert(data); }},
+                   [&](const Data& data) {
+                     for (const Number& item : data.items)
+                       made.literal.push_back(std::get<double>(item));
+                   }},
         value);
     return made;
   }

@@ -19,7 +19,6 @@ struct Engine {
   using ScalarType = strided::ScalarType;
   using MemoryFormat = strided::MemoryFormat;
   using TensorIndex = strided::indexing::TensorIndex;
-  using Literal = strided::Literal;
   struct [[maybe_unused]] Mode {};
 
   static ScalarType convert(DType dtype) { return static_cast<ScalarType>(dtype); }
@@ -31,12 +30,6 @@ struct Engine {
   }
   static TensorIndex convert(const stridecheck::Slice& slice) {
     return strided::indexing::Slice(slice.start, slice.stop, slice.step);
-  }
-  static Literal convert(const stridecheck::Data& data) {
-    std::vector<Scalar> items;
-    items.reserve(data.items.size());
-    for (const stridecheck::Number& item : data.items) items.push_back(convert(item));
-    return Literal::shaped(data.sizes, std::move(items));
   }
 
   static DType dtype_of(const Tensor& tensor) { return static_cast<DType>(tensor.scalar_type()); }

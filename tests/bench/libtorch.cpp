@@ -58,18 +58,12 @@ struct LibTorch {
   using ScalarType = at::ScalarType;
   using MemoryFormat = at::MemoryFormat;
   using TensorIndex = at::indexing::TensorIndex;
-  using Literal = std::vector<double>;
   using Mode = c10::InferenceMode;
 
   static auto convert(const auto& value) { return stridecheck::to_torch(value); }
   static TensorIndex convert(const stridecheck::Slice& slice) {
     const auto bound = [](std::optional<int64_t> at) { return std::optional<c10::SymInt>(at); };
     return at::indexing::Slice(bound(slice.start), bound(slice.stop), bound(slice.step));
-  }
-  static Literal convert(const stridecheck::Data& data) {
-    Literal items;
-    for (const stridecheck::Number& item : data.items) items.push_back(std::get<double>(item));
-    return items;
   }
 
   static DType dtype_of(const Tensor& tensor) {

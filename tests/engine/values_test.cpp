@@ -61,6 +61,43 @@ TEST(Literal, NestedBracesGiveTheShapeAndPythonsDType) {
   EXPECT_THROW(Literal::shaped({2}, {1}), ValueError);
 }
 
+/// The result's dtype and bytes, or the error's text.
+template <class Data>
+std::string outcome_of_tensor(const Data& data, TensorOptions options) {
+  try {
+    const Tensor made = tensor(data, options);
+    const std::string_view bytes(static_cast<const char*>(made.data_ptr()),
+                                 made.numel() * made.element_size());
+    return fmt::format("{} {}", python_name(made.scalar_type()), bytes);
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+TEST(Literal, ATypedArrayGivesWhatItsNumbersDoOneByOne) {
+  // The last rounds to another float through double than it does directly.
+  const Tensor whole = tensor({0L, -1L, -129L, -256L, 255L, 70'000L, (1L << 60) + (1L << 36) + 1});
+  const Tensor real = tensor({-0.5, 127.5, 0x1p31, 1e300, std::nan("")}, kDouble);
+  for (int type = 0; type <= static_cast<int>(kComplexDouble); ++type) {
+    dispatch(static_cast<ScalarType>(type), [&]<class T>(std::type_identity<T>) {
+      for (const Tensor& odd :
+           cat({whole.to(kScalarTypeOf<T>), real.to(kScalarTypeOf<T>)}).unbind()) {
+        for (const size_t count : {0, 600}) {
+          const Tensor all = ones({600}, kScalarTypeOf<T>);
+          all[555] = odd;
+          const ArrayRef<T> array(all.data_ptr<T>(), count);
+          EXPECT_EQ(outcome_of_tensor(array, {}), outcome_of_tensor(Literal(array), {}));
+          for (int code = 0; code <= static_cast<int>(kComplexDouble); ++code) {
+            const auto dtype = static_cast<ScalarType>(code);
+            EXPECT_TRUE(outcome_of_tensor(array, dtype) == outcome_of_tensor(Literal(array), dtype))
+                << odd << " to " << python_name(dtype);
+          }
+        }
+      }
+    });
+  }
+}
+
 TEST(Tensor, ACopyOfTheHandleIsTheSameTensor) {
   const Tensor x = zeros({2, 3});
   const std::vector<Tensor> handles{x};

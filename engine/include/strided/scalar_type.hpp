@@ -3,6 +3,7 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
 #include "strided/half.hpp"
@@ -60,17 +61,26 @@ constexpr decltype(auto) dispatch(ScalarType dtype, Visitor&& visit) {
   return visit(std::type_identity<std::complex<double>>{});
 }
 
-/// The dtype whose elements are T. Other types do not compile.
+namespace detail {
 template <class T>
-inline constexpr ScalarType kScalarTypeOf = [] {
+constexpr std::optional<ScalarType> find_dtype() {
   for (int code = 0; code <= static_cast<int>(kComplexDouble); ++code) {
     const auto dtype = static_cast<ScalarType>(code);
     if (dispatch(dtype, []<class U>(std::type_identity<U>) { return std::is_same_v<T, U>; })) {
       return dtype;
     }
   }
-  __builtin_unreachable();
-}();
+  return std::nullopt;
+}
+}  // namespace detail
+
+/// The C++ type of some dtype's elements.
+template <class T>
+concept ElementType = detail::find_dtype<T>().has_value();
+
+/// The dtype whose elements are T.
+template <ElementType T>
+inline constexpr ScalarType kScalarTypeOf = detail::find_dtype<T>().value();
 
 /// The bytes of one element.
 constexpr size_t elementSize(ScalarType dtype) {

@@ -1,22 +1,27 @@
 #include "strided/ops/factories.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "core/convert.hpp"
 #include "core/require.hpp"
+#include "kernels/cast.hpp"
 #include "layout/arithmetic.hpp"
 #include "layout/dense.hpp"
 #include "layout/extent.hpp"
 #include "ops/shared.hpp"
+#include "strided/ops/borrow.hpp"
+#include "strided/promotion.hpp"
 
 namespace strided {
 namespace {
 
 /// The dtype that Python gives to numbers of this kind.
 ScalarType default_dtype(ScalarType number) {
-  if (number == kDouble) return kFloat;
-  return number == kComplexDouble ? kComplexFloat : number;
+  if (isComplexType(number)) return kComplexFloat;
+  if (isFloatingType(number)) return kFloat;
+  return number == kBool ? kBool : kLong;
 }
 
 /// Unlike `Scalar::store`, Python's `tensor` takes a number to a float dtype through double, and
@@ -35,6 +40,18 @@ T literal_element(const Scalar& number) {
     return number.visit(
         [](auto value) { return convert<T>(convert<std::complex<double>>(value)); });
   }
+}
+
+/// Throws what `literal_element` would for one of `numbers`, of which there are some.
+void require_convertible(const kernels::Strided& numbers, int64_t count, ScalarType dtype) {
+  const auto require_one = [&](const Scalar& number) {
+    dispatch(dtype, [&]<class T>(std::type_identity<T>) { literal_element<T>(number); });
+  };
+  if (isComplexType(numbers.dtype)) return require_one(Scalar::load(numbers.dtype, numbers.data));
+  if (!isIntegralType(dtype, false) || promoteTypes(numbers.dtype, dtype) == dtype) return;
+  const Tensor all = from_blob(numbers.data, count, numbers.dtype);
+  require_one(all.min().item());
+  require_one(all.max().item());
 }
 
 }  // namespace
@@ -72,6 +89,31 @@ Tensor tensor(const Literal& data, TensorOptions options) {
   dispatch(result.scalar_type(), [&]<class T>(std::type_identity<T>) {
     std::ranges::transform(data.items(), result.data_ptr<T>(), literal_element<T>);
   });
+  return result;
+}
+
+Tensor detail::tensor_of_array(const void* data, size_t count, ScalarType type,
+                               TensorOptions options) {
+  const auto length = static_cast<int64_t>(count);
+  const ScalarType dtype = options.dtype_or(count == 0 ? kFloat : default_dtype(type));
+  const int64_t stride = 1;
+  Tensor result = allocate(length, stride, dtype);
+  if (count == 0) return result;
+  const kernels::Strided numbers{static_cast<std::byte*>(const_cast<void*>(data)), stride, type};
+  require_convertible(numbers, length, dtype);
+  if (type == kLong && !isIntegralType(dtype, true)) {
+    // Through double, which rounds once more.
+    std::array<double, 512> wide;
+    const kernels::Strided between{reinterpret_cast<std::byte*>(wide.data()), stride, kDouble};
+    for (int64_t done = 0; done < length; done += std::ssize(wide)) {
+      const int64_t part = std::min(std::ssize(wide), length - done);
+      kernels::cast_run(between.data, kDouble, numbers.data + done * sizeof(int64_t), kLong, part);
+      kernels::copy(part, {elements_of(result).data + done * elementSize(dtype), stride, dtype},
+                    between);
+    }
+  } else {
+    kernels::copy(length, elements_of(result), numbers);
+  }
   return result;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "strided/literal.hpp"
 #include "strided/tensor.hpp"
@@ -11,6 +12,21 @@ namespace strided {
 
 /// A copy of `data`. Throws RuntimeError if a number does not fit the dtype.
 Tensor tensor(const Literal& data, TensorOptions options = {});
+
+namespace detail {
+Tensor tensor_of_array(const void* data, size_t count, ScalarType type, TensorOptions options);
+}
+
+/// The same for an array of one type, which is converted as a whole and so many times faster.
+template <ElementType T>
+Tensor tensor(ArrayRef<T> data, TensorOptions options = {}) {
+  return detail::tensor_of_array(data.data(), data.size(), kScalarTypeOf<T>, options);
+}
+template <ElementType T>
+  requires(!std::same_as<T, bool>)
+Tensor tensor(const std::vector<T>& data, TensorOptions options = {}) {
+  return tensor(ArrayRef<T>(data), options);
+}
 
 /// `start`, `start + step`, ... up to but not including `end`.
 Tensor arange(const Scalar& end, TensorOptions options = {});
