@@ -83,6 +83,23 @@ TEST(Threads, TheLastToLetGoFreesTheStorage) {
   }
 }
 
+// The thread that made a tensor counts its handles in another way than the rest do.
+TEST(Threads, TheMakerAndOthersCountHandlesAtOnce) {
+  for (int round = 0; round < 200; ++round) {
+    std::atomic<int> deletions = 0;
+    float cell = 1;
+    const auto copy_and_let_go = [&](Tensor own) {
+      for (int copies = 0; copies < 500; ++copies) own = Tensor(own).alias();
+      EXPECT_EQ(deletions, 0);
+    };
+    Tensor made = from_blob(&cell, {1}, [&](void*) { ++deletions; }, kFloat);
+    std::jthread other(copy_and_let_go, made);
+    copy_and_let_go(std::move(made));
+    other.join();
+    EXPECT_EQ(deletions, 1);
+  }
+}
+
 TEST(Threads, ShareTheRandomGenerator) {
   manual_seed(1);
   std::vector<Tensor> drawn(kThreads);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -12,15 +11,14 @@ namespace strided {
 namespace detail {
 
 struct alignas(16) StorageImpl {
-  std::atomic<uint32_t> references = 1;
+  References references;
   bool resizable = true;
-  /// How many bytes follow this struct in its allocation.
+  /// How many bytes follow this struct in its allocation: a few elements, or a deleter.
   uint16_t inline_bytes = 0;
   std::byte* data = nullptr;
   size_t nbytes = 0;
   /// Frees `data`. Null when the bytes follow this struct in one allocation, or are only borrowed.
   void (*release)(StorageImpl&) = nullptr;
-  void* context = nullptr;
 
   static void destroy(StorageImpl* storage) noexcept;
 };

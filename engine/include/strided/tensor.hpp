@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -39,7 +38,7 @@ struct Encoding {
 namespace detail {
 
 struct TensorImpl {
-  std::atomic<uint32_t> references;
+  References references;
   Encoding encoding;
   bool is_view;
   Storage storage;

@@ -17,10 +17,8 @@ template <class SomeStorage, std::invocable MakeLayout>
   using detail::TensorImpl;
   const auto give_back = [](void* block) { free_small(block, sizeof(TensorImpl)); };
   std::unique_ptr<void, decltype(give_back)> block(allocate_small(sizeof(TensorImpl)));
-  // Were the count a constant, GCC would clear the whole struct first, a third of a view's time.
-  uint32_t references = 1;
   new (block.get())
-      TensorImpl{references, encoding, is_view, std::forward<SomeStorage>(storage), make_layout()};
+      TensorImpl{{}, encoding, is_view, std::forward<SomeStorage>(storage), make_layout()};
   return Tensor(detail::Counted(static_cast<TensorImpl*>(block.release())));
 }
 

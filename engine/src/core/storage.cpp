@@ -28,8 +28,9 @@ StorageImpl* make_header(size_t inline_bytes) {
 void release_allocated(StorageImpl& storage) { free_bytes(storage.data); }
 
 void release_borrowed(StorageImpl& storage) {
-  const std::unique_ptr<Deleter> deleter(static_cast<Deleter*>(storage.context));
+  Deleter* deleter = std::launder(reinterpret_cast<Deleter*>(&storage + 1));
   (*deleter)(storage.data);
+  std::destroy_at(deleter);
 }
 
 }  // namespace
@@ -48,12 +49,13 @@ Storage::Storage(size_t nbytes) : impl_(make_header(nbytes <= kMostInlineBytes ?
   }
 }
 
-Storage::Storage(void* data, size_t nbytes, Deleter deleter) : impl_(make_header(0)) {
+Storage::Storage(void* data, size_t nbytes, Deleter deleter)
+    : impl_(make_header(deleter ? sizeof deleter : 0)) {
   impl_->resizable = false;
   impl_->data = static_cast<std::byte*>(data);
   impl_->nbytes = nbytes;
   if (deleter) {
-    impl_->context = new Deleter(std::move(deleter));
+    new (impl_.get() + 1) Deleter(std::move(deleter));
     impl_->release = release_borrowed;
   }
 }

@@ -4,6 +4,7 @@
 #include "core/cpp_name.hpp"
 #include "core/require.hpp"
 #include "layout/dense.hpp"
+#include "layout/dims.hpp"
 #include "layout/extent.hpp"
 #include "layout/regroup.hpp"
 #include "layout/reorder.hpp"
@@ -26,6 +27,8 @@ const Tensor& Tensor::t_() const {
 }
 
 const Tensor& Tensor::transpose_(int64_t dim0, int64_t dim1) const {
+  const int64_t first = wrap_dim(dim0, dim());
+  if (first == wrap_dim(dim1, dim())) return *this;
   return relaid(*this, transposed(geometry(), dim0, dim1));
 }
 
