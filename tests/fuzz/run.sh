@@ -39,11 +39,12 @@ cmake --build $out --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
 
 for target in "${targets[@]}"; do
   mkdir -p "$out/corpus/$target" $out/found
-  [ "$target" != script ] || cp tests/corpus/*/*.{py,plan} $out/corpus/script
+  seeds=("tests/fuzz/inputs/$target")
+  [ "$target" != script ] || seeds+=(tests/corpus)
   # The words that a parser knows are the string literals in its sources.
   # shellcheck disable=SC2086
   grep -rohE '"[[:alnum:]_.<>=*/+-]{2,40}"' ${sources[$target]} | sort -u >"$out/$target.dict"
   "$out/bin/fuzz_$target" -dict="$out/$target.dict" -artifact_prefix="$out/found/$target-" \
     -max_total_time=600 -max_len=8192 -timeout=60 -rss_limit_mb=6144 -print_final_stats=1 "$@" \
-    "$out/corpus/$target" "tests/fuzz/inputs/$target"
+    "$out/corpus/$target" "${seeds[@]}"
 done
