@@ -71,11 +71,21 @@ std::vector<Number> near_one(Dice& dice, DType dtype, int64_t count) {
 bool is_real(DType dtype) { return !is_complex(dtype); }
 bool is_inexact(DType dtype) { return !is_integral(dtype); }
 
+/// A few lines of thousands, for which the kernels tile, halve, or change their algorithm.
+Ints draw_long_lines(Dice& dice) {
+  Ints sizes(dice.between(0, 2));
+  for (int64_t& size : sizes) size = dice.between(1, 3);
+  const int64_t length = dice.between(256, int64_t{512} << dice.below(dice.one_in(4) ? 8 : 4));
+  sizes.insert(dice.one_in(3) ? sizes.begin() : sizes.end(), length / (std::ssize(sizes) + 1));
+  return sizes;
+}
+
 /// Mostly of a `wanted` dtype, and often new, with these elements.
 Ref operand(Draw& draw, bool (*wanted)(DType), Elements elements) {
   if (draw.dice.one_in(12)) wanted = nullptr;
   if (draw.dice.percent(55)) return draw.pick(0, 99, wanted);
-  const Ints sizes = draw_shape(draw.dice, draw_rank(draw.dice));
+  const Ints sizes = draw.dice.one_in(16) ? draw_long_lines(draw.dice)
+                                          : draw_shape(draw.dice, draw_rank(draw.dice));
   const DType dtype = draw.bench.dtype(wanted);
   if (product_of(sizes) > kMostChosenElements) return draw.bench.make(sizes, dtype);
   return draw.bench.make(sizes, dtype,
@@ -114,8 +124,9 @@ Value total_dtype(Draw& draw) {
 
 Value how_many(Draw& draw) {
   const int64_t size = draw.size_along();
-  return draw.dice.between(draw.dice.one_in(10) ? 0 : std::min<int64_t>(size, 1),
-                           draw.dice.one_in(2) ? size : (size + 7) / 8);
+  const int64_t least = draw.dice.one_in(10) ? 0 : std::min<int64_t>(size, 1);
+  const int64_t share = draw.dice.among({1, 1, 8, size > 1024 ? 32 : 8});
+  return draw.dice.between(least, (size + share - 1) / share);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace stridecheck {
 namespace {
 
-/// Larger inputs are made by arange, so that a reproducer stays readable.
+/// Larger inputs are made by arange or randint, so that a reproducer stays readable.
 constexpr int64_t kMostListedElements = 400;
 /// Of a long list of pieces, only this many become operands.
 constexpr int32_t kMostLivePieces = 4;
@@ -17,6 +17,7 @@ struct InputOps {
   const Op& tensor = op_for("tensor");
   const Op& zeros = op_for("zeros");
   const Op& arange = op_for("arange");
+  const Op& randint = op_for("randint.low");
   const Op& view = op_for("view");
   const Op& to = op_for("to.dtype");
   const Op& getitem = op_for("getitem");
@@ -108,10 +109,23 @@ std::optional<Ref> Workbench::make_counting(const Ints& sizes, DType dtype) {
   return made && sizes.size() != 1 ? try_step(ops().view, {*made, sizes}) : made;
 }
 
+std::optional<Ref> Workbench::make_scrambled(const Ints& sizes, DType dtype) {
+  if (is_complex(dtype)) return std::nullopt;
+  const int64_t high = dtype == DType::kBool ? 2 : dice.among({2, 10, 100});
+  const int64_t low = dtype <= DType::kUInt8 || dice.one_in(3) ? 0 : -high;
+  return try_step(ops().randint, {low, high, sizes, dtype});
+}
+
 Ref Workbench::make_dense(const Ints& sizes, DType dtype, const Filler& filler) {
   const int64_t count = product_of(sizes);
   std::optional<Ref> made;
-  if (count > kMostListedElements && !filler) made = make_counting(sizes, dtype);
+  if (count > kMostListedElements && !filler) {
+    // A count is sorted, and in 16-bit floats and bools soon stays the same for long stretches.
+    const bool counts_badly =
+        dtype == DType::kBool || dtype == DType::kFloat16 || dtype == DType::kBFloat16;
+    if (dice.percent(counts_badly ? 75 : 25)) made = make_scrambled(sizes, dtype);
+    if (!made) made = make_counting(sizes, dtype);
+  }
   if (!made && count > 0 && count <= budget().elements) {
     Data data{sizes, filler ? filler(count) : draw_elements(dice, dtype, count)};
     made = try_step(ops().tensor, {std::move(data), dtype});

@@ -54,6 +54,7 @@ class Workbench {
  private:
   Ref make_laid_out(const Ints& sizes, DType dtype, const Filler& filler, bool may_expand);
   std::optional<Ref> make_counting(const Ints& sizes, DType dtype);
+  std::optional<Ref> make_scrambled(const Ints& sizes, DType dtype);
 
   Recorder& recorder_;
   const Vocabulary& vocabulary_;
