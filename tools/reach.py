@@ -1,5 +1,6 @@
 """Shows what `stridecheck check` alone executes of the engine: its lines and its errors.
 
+It fails if too few lines ran, or if an error is raised neither by `check` nor by a test.
 Other flags, such as --jobs, go to `stridecheck check`.
 """
 
@@ -13,6 +14,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from pathlib import Path
 
 from cpp_text import FOLDERS, ROOT, calls, code_only, line_of, sources
 
@@ -23,13 +25,27 @@ THROWS = OUT / "throws.txt"
 LEAST_SHARE = 0.95
 
 
-def run_check(flags: list[str]) -> int:
-    OUT.mkdir(exist_ok=True)
+Places = set[tuple[str, int]]
+
+
+def run(program: Path, *arguments: str | Path, quiet: bool = False) -> tuple[int, Places]:
+    """The program's status, and the lines of the engine from which it raised an error."""
     THROWS.write_text("")
-    for counters in BUILD.rglob("*.gcda"):
-        counters.unlink()
-    command = [str(PROGRAM), "check", "--out", str(BUILD / "stridecheck-report"), *flags]
-    return subprocess.run(command, env={**os.environ, "STRIDED_THROWS": str(THROWS)}).returncode
+    environment = {**os.environ, "STRIDED_THROWS": str(THROWS)}
+    status = subprocess.run([program, *arguments], env=environment, capture_output=quiet).returncode
+    # An address is where a call returns to, so the call itself is just before it.
+    addresses = "\n".join(hex(int(word, 16) - 1) for word in set(THROWS.read_text().split()))
+    places = subprocess.check_output(["addr2line", "-i", "-e", program], input=addresses, text=True)
+    found = re.findall(r"(engine/src/\S+):(\d+)", places)
+    return status, {(path, int(line)) for path, line in found}
+
+
+def raised_by_tests() -> Places:
+    """By the calls that only C++ can make, and the scripts for which LibTorch is no reference."""
+    runs = [run(BUILD / f"bin/{suite}_tests", quiet=True) for suite in ("engine", "interop")]
+    for script in (ROOT / "tests/corpus/safer").glob("*.py"):
+        runs.append(run(PROGRAM, "run", script, quiet=True))
+    return {place for _, places in runs for place in places}
 
 
 def executed_lines() -> dict[str, dict[int, bool]]:
@@ -47,13 +63,6 @@ def executed_lines() -> dict[str, dict[int, bool]]:
     return files
 
 
-def throwing_lines() -> set[tuple[str, int]]:
-    # An address is where a call returns to, so the call itself is just before it.
-    addresses = "\n".join(hex(int(word, 16) - 1) for word in set(THROWS.read_text().split()))
-    places = subprocess.check_output(["addr2line", "-i", "-e", PROGRAM], input=addresses, text=True)
-    return {(path, int(line)) for path, line in re.findall(r"(engine/src/\S+):(\d+)", places)}
-
-
 def error_sites(text: str) -> Iterator[tuple[range, str]]:
     """The lines and the message of each statement that raises an error."""
     for start, end in calls(code_only(text), "require|fail"):
@@ -67,18 +76,17 @@ def as_ranges(numbers: Iterable[int]) -> str:
     return " ".join(f"{span[0]}-{span[-1]}" if span[1:] else str(span[0]) for span in spans)
 
 
-def report_errors() -> None:
-    thrown = throwing_lines()
-    total = raised = 0
-    print("\nErrors never raised:")
+def report_errors(by_check: Places, by_tests: Places) -> bool:
+    groups: dict[str, list[str]] = {"check": [], "tests alone": [], "nothing": []}
     for path in sources(ROOT, "*pp"):
         for lines, message in error_sites((ROOT / path).read_text()):
-            total += 1
-            if any((path, line) in thrown for line in lines):
-                raised += 1
-            else:
-                print(f"  {path}:{lines[0]} {message}")
-    print(f"{raised} of {total} errors raised")
+            places = {(path, line) for line in lines}
+            by = "check" if places & by_check else "tests alone" if places & by_tests else "nothing"
+            groups[by].append(f"  {path}:{lines[0]} {message}")
+    print(f"\n{len(groups['check'])} of {sum(map(len, groups.values()))} errors raised by check")
+    for by in ("tests alone", "nothing"):
+        print(f"{len(groups[by])} raised by {by}", *groups[by], sep="\n")
+    return not groups["nothing"]
 
 
 def report_lines() -> bool:
@@ -99,11 +107,17 @@ def main() -> int:
     parser.add_argument("--seed", default="1")
     parser.add_argument("--programs", default="200000")
     options, others = parser.parse_known_args()
-    status = run_check(["--seed", options.seed, "--programs", options.programs, *others])
+    OUT.mkdir(exist_ok=True)
+    for counters in BUILD.rglob("*.gcda"):
+        counters.unlink()
+    flags = ["--seed", options.seed, "--programs", options.programs, *others]
+    status, by_check = run(PROGRAM, "check", "--out", BUILD / "stridecheck-report", *flags)
     if status > 1:
         return status
-    report_errors()
-    return status if report_lines() else 1
+    # The lines are counted before the tests add theirs.
+    has_enough_lines = report_lines()
+    has_every_error = report_errors(by_check, raised_by_tests())
+    return status if has_enough_lines and has_every_error else 1
 
 
 if __name__ == "__main__":

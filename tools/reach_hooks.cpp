@@ -1,4 +1,4 @@
-// Linked into stridecheck for ./dev coverage, where the linker sends two calls here first.
+// Linked into the programs of ./dev coverage, where the linker sends two calls here first.
 #include <execinfo.h>
 #include <fmt/os.h>
 
@@ -10,7 +10,14 @@
 namespace {
 
 /// Where errors were raised from. gcov cannot tell, as a `require` that passes runs its line too.
-std::set<void*> throwers;
+void note_thrower(void* address) {
+  static std::mutex mutex;
+  static std::set<void*> noted;
+  const char* path = std::getenv("STRIDED_THROWS");
+  const std::lock_guard lock(mutex);
+  if (path && noted.insert(address).second)
+    fmt::output_file(path, fmt::file::WRONLY | fmt::file::APPEND).print("{}\n", address);
+}
 
 }  // namespace
 
@@ -25,21 +32,13 @@ void __gcov_dump();
   // This function, throw_formatted, fail, and the caller of fail or require.
   std::array<void*, 4> frames{};
   backtrace(frames.data(), frames.size());
-  static std::mutex mutex;
-  {
-    const std::lock_guard lock(mutex);
-    throwers.insert(frames.back());
-  }
+  note_thrower(frames.back());
   __real___cxa_throw(error, type, destroy);
 }
 
 /// A worker ends this way, which runs no exit handlers.
 [[noreturn]] void __wrap__exit(int status) {
   __gcov_dump();
-  if (const char* path = std::getenv("STRIDED_THROWS")) {
-    fmt::ostream file = fmt::output_file(path, fmt::file::WRONLY | fmt::file::APPEND);
-    for (void* address : throwers) file.print("{}\n", address);
-  }
   __real__exit(status);
 }
 }
