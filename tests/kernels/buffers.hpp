@@ -35,8 +35,11 @@ class OnEveryTarget : public testing::TestWithParam<std::tuple<int64_t, int>> {
 
  protected:
   void SetUp() override {
-    // A better target has a lower bit. Kernels that lack this one take the next best.
-    hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(std::get<0>(GetParam()) - 1));
+    // A better target has a lower bit. Kernels that lack this one take the next best. AVX-512 keeps
+    // the extensions that one kernel needs.
+    const int64_t target = std::get<0>(GetParam());
+    if (target != HWY_AVX3)
+      hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(target - 1));
     set_num_threads(std::get<1>(GetParam()));
   }
   void TearDown() override {

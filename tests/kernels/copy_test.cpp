@@ -4,6 +4,7 @@
 
 #include "core/convert.hpp"
 #include "kernels/map.hpp"
+#include "kernels/move.hpp"
 #include "tests/kernels/buffers.hpp"
 
 namespace strided::kernels {
@@ -102,6 +103,38 @@ TEST_P(Copy, TransposesEverySmallMatrix) {
   }
 }
 
+TEST_P(Copy, TransposesAroundTheSizesOfStepsAndTiles) {
+  Draws draws(std::get<1>(GetParam()));
+  static constexpr std::array kSides{3, 16, 33, 47, 64, 65, 96, 97, 129, 520, 1030};
+  for (int round = 0; round < 400; ++round) {
+    const Ints sizes{kSides[draws.below(11)], kSides[draws.below(9)]};
+    const int64_t step = draws.one_in(2) ? 1 : 2 + draws.below(4);
+    // Some rows or columns are a large power of two apart.
+    const auto pitch = [&](int64_t least) {
+      return draws.one_in(4) ? (least + 1023) / 1024 * 1024 : least;
+    };
+    const size_t across = round % 2;
+    Ints target(2, 1);
+    Ints source(2, step);
+    target[1 - across] = pitch(sizes[across]);
+    source[across] = pitch(step * sizes[1 - across]);
+    const ScalarType dtype = draws.dtype();
+    ASSERT_TRUE(
+        moves_bits(sizes, draws.buffer(sizes, target, dtype), draws.buffer(sizes, source, dtype)));
+  }
+}
+
+TEST_P(Copy, PermutesManyShortAxes) {
+  Draws draws(std::get<1>(GetParam()));
+  for (int round = 0; round < 500; ++round) {
+    Ints sizes(round % 50 == 0 ? 14 : 3 + draws.below(4));
+    for (int64_t& size : sizes) size = sizes.size() > 6 ? 2 : 2 + draws.below(6);
+    const ScalarType dtype = draws.dtype();
+    ASSERT_TRUE(moves_bits(sizes, draws.buffer(sizes, draws.strides(sizes, false), dtype),
+                           draws.buffer(sizes, draws.strides(sizes, true), dtype)));
+  }
+}
+
 TEST_P(Copy, MovesTargetsThatOutgrowTheCache) {
   struct Case {
     ScalarType dtype;
@@ -112,9 +145,16 @@ TEST_P(Copy, MovesTargetsThatOutgrowTheCache) {
            {kByte, {2903, 2901}, {2901, 1}, {1, 2903}},
            {kDouble, {1030, 1024}, {1024, 1}, {1, 1030}},
            {kFloat, {7, 30, 101, 100}, {303'000, 10'100, 100, 1}, {2, 14, 420, 42'420}},
+           {kFloat, {460, 2048}, {2048, 1}, {2, 920}},
+           {kDouble, {26'300, 7, 5}, {35, 5, 1}, {35, 1, 7}},
            {kFloat, {500, 450, 10}, {4500, 10, 1}, {10, 5000, 1}}}) {
-    ASSERT_TRUE(moves_bits(big.sizes, draws.buffer(big.sizes, big.target, big.dtype),
-                           draws.buffer(big.sizes, big.source, big.dtype)));
+    // Only a target that starts on a cache line is streamed.
+    Buffer target = draws.buffer(big.sizes, big.target, big.dtype);
+    target.bytes.resize(target.bytes.size() + kCacheLine);
+    target.offset =
+        -reinterpret_cast<uintptr_t>(target.bytes.data()) % kCacheLine / elementSize(big.dtype);
+    ASSERT_TRUE(
+        moves_bits(big.sizes, std::move(target), draws.buffer(big.sizes, big.source, big.dtype)));
   }
 }
 

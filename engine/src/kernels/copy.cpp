@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "kernels/cast.hpp"
+#include "kernels/channels.hpp"
 #include "kernels/few.hpp"
 #include "kernels/map.hpp"
 #include "kernels/move.hpp"
@@ -20,6 +21,7 @@ namespace {
 /// Dense runs of this many bytes move well in any order.
 constexpr int64_t kLongRunInCache = 192;
 constexpr int64_t kLongRun = 1024;
+constexpr int64_t kLongRunOfPixels = 4096;
 /// Stepped rows of this many elements keep a vector loop busy.
 constexpr int64_t kLongRow = 32;
 
@@ -45,9 +47,10 @@ void move_channels(const Plan& plan, int64_t unit, int64_t weight) {
 /// The target's elements do not share cells.
 void move_any_order(Plan& plan, int64_t unit) {
   if (plan.rank() < 2) return move_by_rows(plan, unit);
+  const bool is_huge = plan.numel() * unit >= kHugeBytes;
   int64_t weight = 1;
   if (plan.axis(0).steps[0] == unit && plan.axis(0).steps[1] == unit) {
-    const int64_t long_run = plan.numel() * unit < kHugeBytes ? kLongRunInCache : kLongRun;
+    const int64_t long_run = is_huge ? kLongRun : kLongRunInCache;
     if (plan.axis(0).size * unit >= long_run) return move_by_rows(plan, unit);
     weight = plan.take_axis(0).size;
     unit *= weight;
@@ -58,7 +61,9 @@ void move_any_order(Plan& plan, int64_t unit) {
   if (plan.rank() < 2 || (follows_rows && row.size >= kLongRow)) {
     return move_by_rows(plan, unit, weight);
   }
-  if (crossing < plan.rank() && swaps_channels(row, plan.axis(crossing), unit)) {
+  // Short runs of pixels in a huge operand need tiles, which are fetched ahead.
+  if (crossing < plan.rank() && swaps_channels(row, plan.axis(crossing), unit) &&
+      (!is_huge || row.size * plan.axis(crossing).size * unit >= kLongRunOfPixels)) {
     plan.insert_axis(1, plan.take_axis(crossing));
     return move_channels(plan, unit, weight);
   }

@@ -3,191 +3,244 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <optional>
 
 #include "kernels/move.hpp"
+#include "kernels/shuffle.hpp"
+#include "kernels/tiling.hpp"
+#include "kernels/transpose.hpp"
 
 namespace strided::kernels {
 namespace {
 
-/// Rows a multiple of this apart compete for the same few cache sets.
-constexpr int64_t kConflictingStep = 2048;
-/// A tile's side, in bytes. Memory wants longer runs than the cache does.
-constexpr int64_t kSideInCache = 256;
-constexpr int64_t kSideInMemory = 1024;
-/// A side is cut only if it is over twice the length wanted, which is at most half of this.
+/// A side of a patch is cut to at most twice the length wanted, which is at most half of this.
 constexpr int64_t kMostSide = 1024;
+/// A vector of the source is worth loading if one cell in this many is wanted.
+constexpr int64_t kSparsest = 4;
+constexpr int64_t kSquare = Transposition::kSquare;
 
-/// A side of the tiles: axes that follow each other without a gap in one operand, the `dense` one.
-/// Short axes join up in this way until the side is long enough.
+// What the kernels' steps take, in quarters of a cycle, roughly.
+constexpr int64_t kListedUnitCost = 5;
+constexpr int64_t kTransposedVectorCost = 5;
+constexpr int64_t kTransposedPatchCost = 64;
+constexpr int64_t kShuffledWindowCost = 4;
+constexpr int64_t kShuffledPatchCost = 6;
+
+/// How many cells of the source a unit takes up, with the gap that follows it in the same line.
+int64_t spread_of(const Plan& plan, int64_t unit) {
+  const size_t fastest = plan.fastest_axis(1);
+  return fastest == plan.rank()
+             ? 1
+             : std::clamp<int64_t>(plan.axis(fastest).steps[1] / unit, 1, kSparsest);
+}
+
+/// The cache does best with long runs of stores, and memory with long runs of loads.
+Sides sides_for(Traffic traffic, int64_t spread) {
+  if (spread > 1) return {128, 512};
+  return traffic == Traffic::Cached ? Sides{1024, 256} : Sides{256, 512};
+}
+
+/// A side of a patch: axes that follow each other in one operand, the `near` one, with the offset
+/// of each of its cells in the other. Short axes join up in this way until the side is long enough.
 class Run {
  public:
-  Run(const Axis& first, size_t dense, int64_t wanted)
-      : last_(first), dense_(dense), step_(first.steps[dense]), wanted_(wanted) {
+  /// Its cells are `step` bytes apart.
+  Run(const Plan& plan, Box& patch, size_t near, int64_t step)
+      : plan_(plan), patch_(patch), near_(near), step_(step) {
     offsets_[0] = 0;
   }
 
-  int64_t length() const { return inside_ * last_.size; }
+  int64_t length() const { return length_; }
+  /// The cells that are not gaps.
+  int64_t units() const { return units_; }
+  IntArrayRef offsets() const { return {offsets_.data(), static_cast<size_t>(length_)}; }
 
-  /// Takes the plan's axis that continues this run, if it needs one and there is one.
-  bool grow(Plan& plan) {
-    if (length() >= wanted_) return false;
-    for (size_t a = 0; a < plan.rank(); ++a) {
-      if (plan.axis(a).steps[dense_] != length() * step_) continue;
-      list_offsets(last_.size);
-      inside_ = length();
-      last_ = plan.take_axis(a);
-      return true;
+  /// Whether axis `a` is free, and continues this run with no gap.
+  bool is_continued_by(size_t a) const {
+    return is_open(a) && plan_.axis(a).steps[near_] == length_ * step_;
+  }
+  /// The same, but with gaps that are worth reading.
+  bool is_nearly_continued_by(size_t a) const {
+    const int64_t step = plan_.axis(a).steps[near_];
+    return is_open(a) && step >= length_ * step_ && step <= kSparsest * units_ * step_ &&
+           step % step_ == 0;
+  }
+
+  /// Takes enough of axis `a` for about `wanted` cells, in whole lines if it can.
+  void take_about(size_t a, int64_t wanted) {
+    const int64_t step = plan_.axis(a).steps[near_];
+    const int64_t span = wanted * step_ / step;
+    const int64_t grain = kCacheLine >> std::countr_zero<uint64_t>(step | kCacheLine);
+    take(a, span == 0 ? 1 : even_span(plan_.axis(a).size, span, grain <= span ? grain : 1));
+  }
+
+  void take(size_t a, int64_t span) {
+    const Axis& axis = plan_.axis(a);
+    patch_[a] = span;
+    is_cut_ = span < axis.size;
+    if (span == 1) return;
+    const int64_t pitch = axis.steps[near_] / step_;
+    const int64_t step = axis.steps[1 - near_];
+    std::fill(&offsets_[length_], &offsets_[pitch], Transposition::kGap);
+    length_ += (span - 1) * pitch;
+    units_ *= span;
+    if (pitch == 1) {
+      for (int64_t i = 1; i < length_; ++i) offsets_[i] = i * step;
+      return;
     }
-    return false;
+    for (int64_t i = pitch; i < length_; ++i) {
+      const int64_t before = offsets_[i - pitch];
+      offsets_[i] = before == Transposition::kGap ? before : before + step;
+    }
   }
 
-  /// Gives the last axis back to the plan, and returns how much of it one tile spans.
-  int64_t finish(Plan& plan) {
-    const int64_t span = length() <= 2 * wanted_ ? last_.size : (wanted_ - 1) / inside_ + 1;
-    list_offsets(span);
-    plan.insert_axis(0, last_);
-    return span;
-  }
-
-  /// The units in each step along the last axis.
-  int64_t inside() const { return inside_; }
-  Side side(int64_t span) const { return {inside_ * span, step_, offsets_.data()}; }
-  /// How far apart the first two units are in the other operand.
-  int64_t first_gap() const { return offsets_[1]; }
+  /// Follows the offsets with enough for a square.
+  void pad(int64_t filler) { std::fill_n(&offsets_[length_], kSquare, filler); }
 
  private:
-  void list_offsets(int64_t span) {
-    const int64_t step = last_.steps[1 - dense_];
-    for (int64_t i = inside_; i < inside_ * span; ++i) offsets_[i] = offsets_[i - inside_] + step;
-  }
+  bool is_open(size_t a) const { return !is_cut_ && patch_[a] == 1; }
 
-  Axis last_;
-  size_t dense_;
+  const Plan& plan_;
+  Box& patch_;
+  size_t near_;
   int64_t step_;
-  int64_t wanted_;
-  int64_t inside_ = 1;
-  std::array<int64_t, kMostSide> offsets_;
+  int64_t length_ = 1;
+  int64_t units_ = 1;
+  bool is_cut_ = false;
+  std::array<int64_t, kMostSide + kSquare> offsets_;
 };
 
-/// Moves tiles through a buffer, a strip of rows at a time, so that the target is written in long
-/// runs. For a large target it also fetches each tile's source while it writes the one before.
-class StripWriter {
+/// One thread's part of the copy. Each of three kernels offers a patch, and the cheapest moves it.
+class Permutation {
  public:
-  StripWriter(int64_t unit, int64_t target_bytes)
-      : unit_(unit),
-        is_large_(target_bytes >= kLargeBytes),
-        bypass_cache_(target_bytes >= kHugeBytes) {}
+  Permutation(const Plan& plan, int64_t unit, int64_t whole_bytes, int64_t spread)
+      : plan_(plan),
+        unit_(unit),
+        whole_bytes_(whole_bytes),
+        traffic_(whole_bytes * spread < kHugeBytes ? Traffic::Cached : Traffic::Fetched),
+        sides_(sides_for(traffic_, spread)) {}
 
-  void push(const Tile& tile) {
-    if (pending_) write(*pending_, is_large_ ? &tile : nullptr);
-    pending_ = tile;
-  }
-
-  void finish() {
-    if (pending_) write(*pending_, nullptr);
-    if (bypass_cache_) finish_lines();
+  void run() const {
+    if (plan_.axis(0).steps[0] != unit_) return move_listed();
+    if (unit_ > kSquare || !std::has_single_bit<uint64_t>(unit_)) {
+      if (!try_shuffle(kListedUnitCost)) move_listed();
+      return;
+    }
+    Box patch(plan_);
+    Run columns(plan_, patch, 0, unit_);
+    Run rows(plan_, patch, 1, unit_);
+    share_axes(columns, rows);
+    const double cost = transposition_cost(columns, rows);
+    if (try_shuffle(std::min<double>(cost, kListedUnitCost))) return;
+    cost < kListedUnitCost ? move_transposed(patch, columns, rows) : move_listed();
   }
 
  private:
-  static constexpr int64_t kBufferBytes = int64_t{36} << 10;
-  static constexpr int64_t kStripBytes = int64_t{16} << 10;
-  static constexpr int64_t kMostRows = 512;
+  int64_t cells_in(int64_t nbytes) const {
+    return std::clamp<int64_t>(nbytes / unit_, 4, kMostSide / 2);
+  }
 
-  void write(const Tile& tile, const Tile* next) {
-    const int64_t row_bytes = tile.columns.count * unit_;
-    // An odd number of lines keeps long rows in different cache sets.
-    const int64_t pitch = row_bytes <= kSideInCache
-                              ? row_bytes
-                              : ((row_bytes + kCacheLine - 1) / kCacheLine | 1) * kCacheLine;
-    const auto rows_in = [&](int64_t nbytes) -> int64_t {
-      return std::bit_floor<uint64_t>(nbytes / pitch);
+  /// The shorter side has the first pick of each axis.
+  void share_axes(Run& columns, Run& rows) const {
+    const SourceOrder order(plan_);
+    size_t next_column = 0;
+    size_t next_row = 0;
+    const auto grow_columns = [&] {
+      if (next_column == plan_.rank() || !columns.is_continued_by(next_column)) return false;
+      columns.take_about(next_column++, cells_in(sides_.target));
+      return true;
     };
-    const int64_t wanted = std::max({rows_in(kStripBytes), kCacheLine / unit_, int64_t{4}});
-    const int64_t height = std::min({wanted, rows_in(kBufferBytes), kMostRows});
-    std::array<int64_t, kMostRows> in_buffer;
-    for (int64_t r = 0; r < std::min(height, tile.rows.count); ++r) in_buffer[r] = r * pitch;
-    int64_t fetched = 0;
-    for (int64_t top = 0; top < tile.rows.count; top += height) {
-      const Side rows{std::min(height, tile.rows.count - top), tile.rows.step, in_buffer.data()};
-      const int64_t* in_target = tile.rows.offsets + top;
-      // Calls `body` for each series of rows that have no gap between them in buffer and target.
-      const auto each_run = [&](auto body) {
-        for (int64_t first = 0, end = 1; first < rows.count; first = end++) {
-          while (pitch == row_bytes && end < rows.count &&
-                 (end - first) * pitch < 4 * kSideInMemory &&
-                 in_target[end] == in_target[end - 1] + pitch) {
-            ++end;
-          }
-          body(tile.target + in_target[first], first, end);
-        }
-      };
-      if (bypass_cache_) {
-        each_run([&](const std::byte* to, int64_t first, int64_t end) {
-          fetch_part_lines(to, (end - first) * row_bytes);
-        });
-      }
-      move_tile({buffer_.data(), tile.source + top * rows.step, tile.columns, rows}, unit_);
-      each_run([&](std::byte* to, int64_t first, int64_t end) {
-        // The next tile's columns are fetched at the pace at which this one's rows are written.
-        while (next && fetched * tile.rows.count < (top + end) * next->columns.count) {
-          fetch_run(next->source + next->columns.offsets[fetched++], next->rows.count,
-                    next->rows.step);
-        }
-        move_lines(to, &buffer_[first * pitch], (end - first) * row_bytes, bypass_cache_);
-      });
+    const auto grow_rows = [&] {
+      if (next_row == plan_.rank() || !rows.is_nearly_continued_by(order.axes()[next_row]))
+        return false;
+      rows.take_about(order.axes()[next_row++], cells_in(sides_.source));
+      return true;
+    };
+    while (columns.length() <= rows.length() ? grow_columns() || grow_rows()
+                                             : grow_rows() || grow_columns()) {
     }
   }
 
-  /// A line that is only partly written has to be read first.
-  static void fetch_part_lines(const std::byte* row, int64_t nbytes) {
-    for (const std::byte* edge : {row, row + nbytes}) {
-      if (reinterpret_cast<uintptr_t>(edge) % kCacheLine != 0) __builtin_prefetch(edge);
-    }
+  /// For each unit.
+  double transposition_cost(const Run& columns, const Run& rows) const {
+    const int64_t across = columns.length() * unit_;
+    const int64_t width =
+        std::clamp<int64_t>(std::bit_floor<uint64_t>(across), kSquare, kCacheLine);
+    const int64_t down = (rows.length() * unit_ + kSquare - 1) / kSquare * kSquare / unit_;
+    const int64_t vectors = (across + width - 1) / width * down;
+    return static_cast<double>(vectors * kTransposedVectorCost + kTransposedPatchCost) /
+           static_cast<double>(columns.units() * rows.units());
   }
 
+  void move_transposed(const Box& patch, Run& columns, Run& rows) const {
+    columns.pad(0);
+    rows.pad(Transposition::kGap);
+    const Transposition shape{unit_, columns.offsets(), rows.offsets(),
+                              rows.units() < rows.length()};
+    const bool streams = is_worth_streaming(patch, columns, rows);
+    each_tile(plan_, unit_, patch, sides_, streams ? Traffic::Streamed : traffic_,
+              [&](const Tile& tile) { transpose(tile, shape); });
+    if (streams) finish_streaming();
+  }
+
+  /// Only whole lines can be streamed.
+  bool is_worth_streaming(const Box& patch, const Run& columns, const Run& rows) const {
+    const bool rows_conflict = rows.offsets()[1] % kConflictingStep == 0;
+    if (whole_bytes_ < (rows_conflict ? kHugeBytes / 2 : kHugeBytes)) return false;
+    uint64_t bits = reinterpret_cast<uintptr_t>(plan_.data()[0]) | columns.length() * unit_;
+    int64_t inside = unit_;
+    for (size_t a = 0; a < plan_.rank(); inside *= patch[a++]) {
+      const Axis& axis = plan_.axis(a);
+      const bool is_in_columns = inside < columns.length() * unit_;
+      bits |= is_in_columns ? (axis.size - patch[a]) * axis.steps[0] : axis.steps[0];
+    }
+    return bits % kCacheLine == 0;
+  }
+
+  /// False, with nothing done, unless it costs less for each unit than `rival_cost`.
+  bool try_shuffle(double rival_cost) const {
+    const int64_t room = Shuffle::kBytes / unit_;
+    const auto most_windows = [&](int64_t units) {
+      return (rival_cost * static_cast<double>(units) - kShuffledPatchCost) / kShuffledWindowCost;
+    };
+    if (most_windows(room) < 1 || !Shuffle::is_available()) return false;
+    Box patch(plan_);
+    Run run(plan_, patch, 0, unit_);
+    for (size_t a = 0; a < plan_.rank() && run.is_continued_by(a); ++a) {
+      const int64_t size = plan_.axis(a).size;
+      const int64_t pieces = (size - 1) / (room / run.length()) + 1;
+      run.take(a, (size - 1) / pieces + 1);
+    }
+    Shuffle shape;
+    const double most = most_windows(run.length());
+    if (most < 1 || !shape.cover(run.offsets(), unit_, static_cast<size_t>(most))) return false;
+    each_tile(plan_, unit_, patch, sides_, traffic_, [&](const Tile& tile) { shape.move(tile); });
+    return true;
+  }
+
+  void move_listed() const {
+    const int64_t step = plan_.axis(0).steps[0];
+    Box patch(plan_);
+    Run run(plan_, patch, 0, step);
+    for (size_t a = 0; a < plan_.rank() && run.is_continued_by(a); ++a) {
+      run.take_about(a, cells_in(sides_.target));
+    }
+    each_tile(plan_, unit_, patch, sides_, traffic_,
+              [&](const Tile& tile) { gather_units(tile, run.offsets(), step, unit_); });
+  }
+
+  const Plan& plan_;
   int64_t unit_;
-  bool is_large_;
-  bool bypass_cache_;
-  std::optional<Tile> pending_;
-  alignas(kCacheLine) std::array<std::byte, kBufferBytes> buffer_;
+  int64_t whole_bytes_;
+  Traffic traffic_;
+  Sides sides_;
 };
 
 }  // namespace
 
-void permute(Plan& plan, int64_t unit, int64_t weight) {
+void permute(const Plan& plan, int64_t unit, int64_t weight) {
   const int64_t nbytes = plan.numel() * unit;
-  const bool is_large = nbytes >= kLargeBytes;
-  const int64_t wanted =
-      std::clamp<int64_t>((is_large ? kSideInMemory : kSideInCache) / unit, 8, kMostSide / 2);
-  Run columns(plan.take_axis(0), 0, wanted);
-  const size_t fastest = plan.fastest_axis(1);
-  Run rows(plan.take_axis(fastest < plan.rank() ? fastest : 0), 1, wanted);
-  for (bool grew = true; grew;) {
-    grew = columns.length() <= rows.length() ? columns.grow(plan) || rows.grow(plan)
-                                             : rows.grow(plan) || columns.grow(plan);
-  }
-  const int64_t row_span = rows.finish(plan);
-  const int64_t column_span = columns.finish(plan);
-  plan.tile(column_span, row_span);
-
-  const auto tile_of = [&](const Block& block) {
-    return Tile{block.data[0], block.data[1], columns.side(block.inner.size),
-                rows.side(block.outer.size)};
-  };
-  const Side widest = columns.side(column_span);
-  const int64_t row_bytes = widest.count * unit;
-  const bool has_long_runs = row_bytes >= kSideInCache || rows.first_gap() == row_bytes;
-  const bool conflicts = rows.first_gap() % kConflictingStep == 0;
-  const bool is_worth_a_buffer = nbytes >= kHugeBytes || (unit < 16 && (is_large || conflicts));
-  const bool by_strips = widest.step == unit && has_long_runs && is_worth_a_buffer;
-  const auto run = [&](const Plan& part) {
-    if (!by_strips) return part.run([&](const Block& block) { move_tile(tile_of(block), unit); });
-    StripWriter writer(unit, nbytes);
-    part.run([&](const Block& block) { writer.push(tile_of(block)); });
-    writer.finish();
-  };
-  plan.divide(run, weight * columns.inside() * rows.inside());
+  const int64_t spread = spread_of(plan, unit);
+  plan.divide([&](const Plan& part) { Permutation(part, unit, nbytes, spread).run(); }, weight);
 }
 
 }  // namespace strided::kernels

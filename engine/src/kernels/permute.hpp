@@ -6,12 +6,12 @@
 
 namespace strided::kernels {
 
-/// A target of this size would not stay in the cache, so it is written past it.
-inline constexpr int64_t kHugeBytes = int64_t{8} << 20;
+/// Operands of this size would not stay in the cache.
+inline constexpr int64_t kHugeBytes = int64_t{7} << 20;
 
 /// Moves units of `unit` bytes from operand 1 to operand 0 in tiles that are long in both.
 /// The plan has two axes or more, and the target's units do not share cells. `weight` is the number
 /// of the plan's elements in a unit.
-void permute(Plan& plan, int64_t unit, int64_t weight);
+void permute(const Plan& plan, int64_t unit, int64_t weight);
 
 }  // namespace strided::kernels

@@ -50,6 +50,9 @@ enum class Order : uint8_t {
 /// Drops size-1 dims, orders the rest and merges neighbours. It never allocates.
 class Plan {
  public:
+  /// Each axis has two elements or more, and their product fits an int64.
+  static constexpr size_t kMostAxes = 64;
+
   /// No size is 0. Each of the 1 to kMostOperands operands has a stride for each size.
   Plan(IntArrayRef sizes, ArrayRef<Strided> operands, Order order = Order::Target);
   Plan(const Plan& other);
@@ -83,8 +86,6 @@ class Plan {
   void divide(FunctionRef<const Plan&> body, int64_t weight = 1) const;
 
  private:
-  /// Each axis has two elements or more, and their product fits an int64.
-  static constexpr size_t kMostAxes = 64;
   static constexpr int64_t kWhole = std::numeric_limits<int64_t>::max();
 
   void merge_neighbours();

@@ -12,6 +12,10 @@
 #ifdef STRIDED_ONLY_NARROW_TARGETS
 #define GetIndex GetIndexOfNarrowStridedTarget
 #define HWY_DISABLED_TARGETS (~STRIDED_NARROW_TARGETS)
+#elif defined(STRIDED_ONLY_BYTE_SHUFFLE_TARGET)
+// For a kernel that needs the AVX-512 which shuffles single bytes, and that others do without.
+#define GetIndex GetIndexOfByteShuffleStridedTarget
+#define HWY_DISABLED_TARGETS (~((STRIDED_NARROW_TARGETS & ~HWY_AVX2) | HWY_AVX3_DL))
 #else
 #define GetIndex GetIndexOfStridedTarget
 #define HWY_DISABLED_TARGETS (~(STRIDED_NARROW_TARGETS | HWY_AVX3))
