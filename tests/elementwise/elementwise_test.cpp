@@ -109,6 +109,22 @@ void expect_accurate() {
       1);
 }
 
+TEST_P(Loops, KeepPowersOfDoublesWithinOneUnitAndWholeOnesExact) {
+  Draws draws(9);
+  const auto fraction = [&] { return std::ldexp(static_cast<double>(draws.bits() >> 11), -53); };
+  std::vector<double> a(50'000);
+  std::vector<double> b(a.size());
+  for (size_t i = 0; i < a.size(); ++i) {
+    // The logarithm's error counts most where the base is near 1 and the result far from it.
+    a[i] = 0.5 + 1.5 * fraction();
+    b[i] = (fraction() - 0.5) * 500 / std::log(a[i]);
+  }
+  const auto exact = [&](size_t i) { return std::pow<long double, long double>(a[i], b[i]); };
+  EXPECT_LE(worst_error<double>(tensor_of(a).pow(tensor_of(b)), exact), 1);
+  const Tensor bases = arange(-9, 10).view({-1, 1});
+  EXPECT_TRUE(bases.to(kDouble).pow(arange(16)).equal(bases.pow(arange(16)).to(kDouble)));
+}
+
 TEST_P(Loops, AreAccurateInElementaryFunctions) {
   expect_accurate<float>();
   expect_accurate<double>();
@@ -201,6 +217,85 @@ TEST_P(Loops, DivideInt64sExactlyOnBothSidesOfWhatDoublesHold) {
     ASSERT_EQ(truncated[i], a[i] / b[i]);
     ASSERT_EQ(left[i], (a[i] % b[i] + b[i]) % b[i]);
     ASSERT_EQ(floored[i], (a[i] - left[i]) / b[i]);
+  }
+}
+
+/// Whether the two have the same bits, any NaN aside.
+bool are_identical(const Tensor& a, const Tensor& b) {
+  const auto bytes = [](const Tensor& t) {
+    return values_of<uint8_t>(t.masked_fill(t.isnan(), 1).contiguous().view(kByte));
+  };
+  return a.scalar_type() == b.scalar_type() && a.isnan().equal(b.isnan()) && bytes(a) == bytes(b);
+}
+
+TEST_P(Loops, RoundNarrowFloatsOnceFromFloat32) {
+  using Op = Tensor (*)(const Tensor&, const Tensor&);
+  for (const ScalarType dtype : {kHalf, kBFloat16}) {
+    const Tensor x = arange(1 << 16).to(kShort).view(dtype).slice(0, 1);
+    const Tensor y = x.roll(12'345, 0);
+    for (const Op op : std::initializer_list<Op>{
+             [](const Tensor& a, const Tensor& b) { return a + b; },
+             [](const Tensor& a, const Tensor& b) { return a / b; },
+             [](const Tensor& a, const Tensor& /*b*/) { return a * 0.1; },
+             [](const Tensor& a, const Tensor& /*b*/) { return a / 0.3; },
+             [](const Tensor& a, const Tensor& /*b*/) { return a.floor(); },
+             [](const Tensor& a, const Tensor& b) { return a.minimum(b); },
+             [](const Tensor& a, const Tensor& b) { return a.clone().le_(b); },
+             [](const Tensor& a, const Tensor& b) { return a.clone().logical_xor_(b); }}) {
+      EXPECT_TRUE(are_identical(op(x, y), op(x.to(kFloat), y.to(kFloat)).to(dtype)));
+    }
+  }
+}
+
+template <class T>
+void expect_complex_arithmetic() {
+  using Complex = std::complex<T>;
+  std::vector<Complex> a;
+  std::vector<Complex> b;
+  for (int i = 0; i < 625; ++i) {
+    a.emplace_back(i % 5 - 2, i / 5 % 5 - 2);
+    b.emplace_back(i / 25 % 5 - 2, i / 125 - 2);
+  }
+  const Tensor x = tensor_of(a);
+  const Tensor y = tensor_of(b);
+  const auto products = values_of<Complex>(x * y);
+  const auto quotients = values_of<Complex>(x / y);
+  const auto sigmoids = values_of<Complex>(x.sigmoid());
+  const auto equals = values_of<Complex>(x.clone().eq_(y));
+  const auto chosen = values_of<Complex>(where(x.logical_and(y), x, y));
+  const T slack = 16 * std::numeric_limits<T>::epsilon();
+  for (size_t i = 0; i < a.size(); ++i) {
+    ASSERT_EQ(products[i], a[i] * b[i]);
+    ASSERT_TRUE(b[i] == T{0} ? std::isinf(quotients[i].real()) == (a[i].real() != 0)
+                             : std::abs(quotients[i] - a[i] / b[i]) <= slack);
+    ASSERT_LE(std::abs(sigmoids[i] - T{1} / (T{1} + std::exp(-a[i]))), slack);
+    ASSERT_EQ(equals[i], Complex(a[i] == b[i]));
+    ASSERT_EQ(chosen[i], a[i] != T{0} && b[i] != T{0} ? a[i] : b[i]);
+  }
+}
+
+TEST_P(Loops, TakeComplexNumbersInParts) {
+  expect_complex_arithmetic<float>();
+  expect_complex_arithmetic<double>();
+}
+
+TEST_P(Loops, TakeSteppedRowsAndColumnsOfEveryLengthAndLeaveTheGaps) {
+  for (const ScalarType dtype : {kByte, kHalf, kInt, kDouble, kComplexDouble}) {
+    for (int64_t step = 1; step <= 5; ++step) {
+      for (const int64_t length : {15, 16, 17, 31, 33, 64, 65, 130, 2100}) {
+        const int64_t pitch = length * step + 1;
+        std::vector<int64_t> cells(11 * pitch);
+        for (size_t i = 0; i < cells.size(); ++i) cells[i] = static_cast<int64_t>(i * 7 % 61);
+        const Tensor whole = tensor_of(cells).to(dtype);
+        const Tensor rows = whole.as_strided({11, length}, {pitch, step});
+        rows.add_(rows.clone(MemoryFormat::Contiguous)).add_(arange(11).to(dtype).view({11, 1}));
+        for (int64_t row = 0; row < 11; ++row) {
+          for (int64_t i = 0; i < length; ++i) (cells[row * pitch + i * step] *= 2) += row;
+        }
+        ASSERT_EQ(values_of<int64_t>(whole.to(kLong)), cells)
+            << python_name(dtype) << ", " << length << " by " << step;
+      }
+    }
   }
 }
 

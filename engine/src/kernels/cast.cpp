@@ -17,6 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 namespace {
 
+/// Every cast does a multiple of this many elements in vectors alone.
+constexpr int64_t kCastGrain = 64;
+
 /// Each of these converts as many leading elements as it can do faster than `convert` can, and
 /// returns their number.
 template <class To, class From>
@@ -83,40 +86,59 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
   return i;
 }
 
-/// Values that an int32 holds need no check of their own, and then the loop vectorises.
+/// Values that an int32 holds need no check of their own.
 template <std::integral To, std::floating_point From>
   requires(!std::is_same_v<To, bool>)
 int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
-  constexpr int64_t kStretch = 64;
-  const hn::ScalableTag<From> d;
-  int64_t start = 0;
-  for (; start + kStretch <= count; start += kStretch) {
-    const std::byte* from = source + start * sizeof(From);
-    std::byte* to = target + start * sizeof(To);
-    auto all_fit = hn::FirstN(d, hn::Lanes(d));
-    for (size_t i = 0; i < kStretch; i += hn::Lanes(d)) {
-      const auto magnitude = hn::Abs(load(d, from + i * sizeof(From)));
-      all_fit = hn::And(all_fit, hn::Lt(magnitude, hn::Set(d, From{0x1p31})));
+  const hn::Rebind<From, hn::ScalableTag<std::conditional_t<sizeof(To) == 8, To, From>>> d;
+  const hn::Rebind<int32_t, decltype(d)> ints;
+  const int64_t lanes = hn::Lanes(d);
+  int64_t i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    const auto values = load(d, source + i * sizeof(From));
+    if (!hn::AllTrue(d, hn::Lt(hn::Abs(values), hn::Set(d, From{0x1p31})))) break;
+    hn::Vec<decltype(ints)> wholes;
+    if constexpr (sizeof(From) == 4) {
+      wholes = hn::ConvertInRangeTo(ints, values);
+    } else {
+      wholes = hn::DemoteInRangeTo(ints, values);
     }
-    if (!hn::AllTrue(d, all_fit)) break;
-    each_index<To, From>(kStretch, [=](int64_t i) HWY_ATTR {
-      const auto whole = static_cast<int32_t>(load_element<From>(from + i * sizeof(From)));
-      store_element(static_cast<To>(whole), to + i * sizeof(To));
-    });
+    std::byte* to = target + i * sizeof(To);
+    if constexpr (sizeof(To) < 4) {
+      const hn::Rebind<std::make_unsigned_t<To>, decltype(d)> bits;
+      store(hn::TruncateTo(bits, hn::BitCast(hn::Rebind<uint32_t, decltype(d)>(), wholes)), bits,
+            to);
+    } else if constexpr (sizeof(To) == 4) {
+      store(wholes, ints, to);
+    } else {
+      store(hn::PromoteTo(hn::Rebind<To, decltype(d)>(), wholes), hn::Rebind<To, decltype(d)>(),
+            to);
+    }
   }
-  return start;
+  return i;
+}
+
+/// The type through which a cast goes in two steps, if there is one.
+template <class To, class From>
+auto middle_of() {
+  constexpr bool kHasFloat = std::is_same_v<To, float> || std::is_same_v<From, float>;
+  if constexpr ((kIsNarrowFloat<To> || kIsNarrowFloat<From>) && !kHasFloat) {
+    return float{};
+  } else if constexpr (kIsComplex<From> && std::integral<To> && !std::is_same_v<To, bool>) {
+    return typename From::value_type{};
+  }
 }
 
 template <class To, class From>
 HWY_NOINLINE void cast_loop(std::byte* target, const std::byte* source, int64_t count) {
-  constexpr bool kHasFloat = std::is_same_v<To, float> || std::is_same_v<From, float>;
-  if constexpr ((kIsNarrowFloat<To> || kIsNarrowFloat<From>) && !kHasFloat) {
+  using Middle = decltype(middle_of<To, From>());
+  if constexpr (!std::is_void_v<Middle>) {
     constexpr int64_t kStretch = 256;
-    std::array<std::byte, kStretch * sizeof(float)> floats;
+    HWY_ALIGN std::array<std::byte, kStretch * sizeof(Middle)> middle;
     for (int64_t start = 0; start < count; start += kStretch) {
       const int64_t length = std::min(kStretch, count - start);
-      cast_loop<float, From>(floats.data(), source + start * sizeof(From), length);
-      cast_loop<To, float>(target + start * sizeof(To), floats.data(), length);
+      cast_loop<Middle, From>(middle.data(), source + start * sizeof(From), length);
+      cast_loop<To, Middle>(target + start * sizeof(To), middle.data(), length);
     }
   } else {
     const int64_t done = cast_leading<To, From>(target, source, count);
@@ -130,11 +152,18 @@ HWY_NOINLINE void cast_loop(std::byte* target, const std::byte* source, int64_t 
 
 void cast_kernel(std::byte* target, ScalarType to, const std::byte* source, ScalarType from,
                  int64_t count) {
-  dispatch(to, [&]<class To>(std::type_identity<To>) {
-    dispatch(from, [&]<class From>(std::type_identity<From>) {
-      if constexpr (!std::is_same_v<To, From>) cast_loop<To, From>(target, source, count);
+  using Cast = void (*)(std::byte*, const std::byte*, int64_t);
+  const Cast cast = dispatch(to, [&]<class To>(std::type_identity<To>) {
+    return dispatch(from, []<class From>(std::type_identity<From>) -> Cast {
+      if constexpr (!std::is_same_v<To, From>) return cast_loop<To, From>;
+      return nullptr;
     });
   });
+  if (count < kCastGrain || count % kCastGrain == 0) return cast(target, source, count);
+  // Converting some elements twice is faster than converting the last ones singly.
+  const int64_t last = count - kCastGrain;
+  cast(target, source, count - count % kCastGrain);
+  cast(target + last * elementSize(to), source + last * elementSize(from), kCastGrain);
 }
 
 /// A float is negated by its sign bit, which `signs` holds for even and for odd parts.

@@ -1,10 +1,10 @@
 #include "kernels/equal.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstring>
 
-#include "core/convert.hpp"
 #include "kernels/math.hpp"
 #include "kernels/plan.hpp"
 
@@ -12,31 +12,22 @@ namespace strided::kernels {
 namespace {
 
 /// Tiles let a difference end the search early, and keep operands that cross in the cache.
-constexpr int64_t kTileElements = 4096;
-constexpr int64_t kCrossingSide = 16;
+constexpr int64_t kTileElements = 8192;
+constexpr int64_t kCrossingSide = 64;
 
-template <class T>
-bool is_equal(const Block& block) {
-  using Value = std::conditional_t<kIsNarrowFloat<T>, float, T>;
-  const auto value_at = [&](size_t operand, int64_t row, int64_t column) -> Value {
-    return load_element<T>(block.at(operand, row, column));
-  };
-  for (int64_t row = 0; row < block.outer.size; ++row) {
-    for (int64_t column = 0; column < block.inner.size; ++column) {
-      if (value_at(0, row, column) != value_at(1, row, column)) return false;
-    }
-  }
-  return true;
-}
-
-/// The same for dense rows, by the vector loop of `ne`.
-bool has_equal_rows(const Block& block, MathLoop not_equal) {
-  std::array<std::byte, kTileElements> differs;
-  for (int64_t row = 0; row < block.outer.size; ++row) {
-    not_equal({differs.data(), block.at(0, row), block.at(1, row)}, block.inner.size);
-    if (std::memchr(differs.data(), 1, block.inner.size) != nullptr) return false;
-  }
-  return true;
+/// Whether the loop of `ne`, which reads dtype `as`, finds a difference in a tile.
+bool has_difference(const Block& tile, ScalarType dtype, ScalarType as, const MathLoop& not_equal) {
+  alignas(16) std::array<std::byte, kTileElements> differs;
+  const auto unit = static_cast<int64_t>(elementSize(dtype));
+  const std::array<int64_t, 2> dense{tile.inner.size, 1};
+  const std::array first{tile.outer.steps[0] / unit, tile.inner.steps[0] / unit};
+  const std::array second{tile.outer.steps[1] / unit, tile.inner.steps[1] / unit};
+  map({tile.outer.size, tile.inner.size},
+      {{{differs.data(), dense, kBool}, kBool, kBool},
+       {{tile.data[0], first, dtype}, as, dtype},
+       {{tile.data[1], second, dtype}, as, dtype}},
+      not_equal.weighing(1));
+  return std::memchr(differs.data(), 1, tile.inner.size * tile.outer.size) != nullptr;
 }
 
 }  // namespace
@@ -44,21 +35,16 @@ bool has_equal_rows(const Block& block, MathLoop not_equal) {
 bool equal(IntArrayRef sizes, const Strided& first, const Strided& second) {
   Plan plan(sizes, {first, second});
   const size_t fastest = plan.fastest_axis(1);
-  if (fastest > 0 && fastest < plan.rank()) {
-    plan.insert_axis(1, plan.take_axis(fastest));
-    plan.tile(kCrossingSide, kTileElements / kCrossingSide);
-  } else {
-    plan.tile(kTileElements, kTileElements);
-  }
-  const auto compare =
-      dispatch(first.dtype, []<class T>(std::type_identity<T>) { return &is_equal<T>; });
-  const auto unit = static_cast<int64_t>(elementSize(first.dtype));
-  const bool is_dense = plan.axis(0).steps[0] == unit && plan.axis(0).steps[1] == unit;
-  const MathLoop not_equal = is_dense ? math_loop(Math::kNotEqual, first.dtype) : nullptr;
+  const bool crosses = fastest > 0 && fastest < plan.rank();
+  if (crosses) plan.insert_axis(1, plan.take_axis(fastest));
+  const int64_t least_rows = crosses ? std::min(plan.axis(1).size, kCrossingSide) : 1;
+  const int64_t columns = std::min(plan.axis(0).size, kTileElements / least_rows);
+  plan.tile(columns, kTileElements / columns);
+  const auto [not_equal, as] = loop_or_wider(Math::kNotEqual, first.dtype);
   std::atomic<bool> differs = false;
-  plan.run_parallel([&](const Block& block) {
+  plan.run_parallel([&](const Block& tile) {
     if (differs.load(std::memory_order_relaxed)) return;
-    if (!(not_equal ? has_equal_rows(block, not_equal) : compare(block))) differs = true;
+    if (has_difference(tile, first.dtype, as, not_equal)) differs = true;
   });
   return !differs;
 }

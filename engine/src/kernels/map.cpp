@@ -13,6 +13,7 @@
 #include "kernels/move.hpp"
 #include "kernels/repeat.hpp"
 #include "kernels/short_run.hpp"
+#include "kernels/strips.hpp"
 
 namespace strided::kernels {
 namespace {
@@ -20,7 +21,7 @@ namespace {
 constexpr int64_t kBufferBytes = int64_t{16} << 10;
 /// Tiles that need no transposing are smaller, so that all their buffers stay in the first cache.
 constexpr int64_t kRowTileBytes = int64_t{8} << 10;
-/// Shorter rows are gathered into one run, which costs less than a call of the loop for each.
+/// Tiles with a shorter side are not worth fetching ahead.
 constexpr int64_t kShortRow = 24;
 /// Smaller tiles cost more to start than to do.
 constexpr int64_t kLeastTile = 512;
@@ -40,46 +41,51 @@ bool is_one_run(const Block& block, size_t k, int64_t unit) {
          (block.outer.steps[k] == block.inner.size * unit || block.outer.size == 1);
 }
 
+/// Shorter rows are gathered into one run, which costs less than starting and ending each. A loop
+/// that takes repeats does both cheaply.
+int64_t shortest_row(const Loop& loop) { return loop.takes_repeats ? 16 : 64; }
+
 /// Whether the loop can use the operand's rows where they lie.
-bool is_used_in_place(const Block& block, size_t k, const Mapped& operand) {
+bool is_used_in_place(const Block& block, size_t k, const Mapped& operand, const Loop& loop) {
   if (is_converted(operand)) return false;
-  const int64_t unit = size_of(operand.as);
-  return is_one_run(block, k, unit) ||
-         (block.inner.steps[k] == unit && block.inner.size >= kShortRow);
+  if (is_one_run(block, k, size_of(operand.as))) return true;
+  return loop.takes(k, block.inner.steps[k], size_of(operand.as)) &&
+         (block.inner.size >= shortest_row(loop) || is_one_run(block, k, 0));
 }
 
 /// Takes one thread's tiles through the buffers and the loop.
 class Stages {
  public:
-  Stages(ArrayRef<Mapped> operands, DenseLoop loop, bool in_order)
+  Stages(ArrayRef<Mapped> operands, const Loop& loop, bool in_order)
       : operands_(operands), loop_(loop), in_order_(in_order) {}
 
   /// Meanwhile it fetches the `next` tile, if it is given one.
   void run(const Block& block, const Block* next = nullptr) {
-    Pointers runs{};
-    std::array<int64_t, kMostOperands> pitches{};
-    bool is_flat = true;
+    Block staged = block;
+    bool is_flat = !next;
     for (size_t k = 0; k < operands_.size(); ++k) {
-      const int64_t dense_pitch = block.inner.size * size_of(operands_[k].as);
-      if (is_used_in_place(block, k, operands_[k])) {
-        runs[k] = block.data[k];
-        pitches[k] = block.outer.steps[k];
-        is_flat &= pitches[k] == dense_pitch || block.outer.size == 1;
+      const int64_t unit = size_of(operands_[k].as);
+      if (is_used_in_place(block, k, operands_[k], loop_)) {
+        if (is_one_run(block, k, unit)) staged.inner.steps[k] = unit;
+        is_flat &= is_one_run(staged, k, staged.inner.steps[k]);
       } else {
-        runs[k] = buffers_[k].data();
-        pitches[k] = dense_pitch;
+        staged.data[k] = buffers_[k].data();
+        staged.inner.steps[k] = unit;
+        staged.outer.steps[k] = block.inner.size * unit;
         if (k > 0) read(block, k);
       }
     }
-    const bool writes_buffer = runs[0] == buffers_[0].data();
-    if (is_flat && !next) {
-      loop_(runs, block.inner.size * block.outer.size);
-    } else {
+    const bool writes_buffer = staged.data[0] == buffers_[0].data();
+    if (is_flat) staged.inner.size *= std::exchange(staged.outer.size, 1);
+    if (next) {
+      staged.outer.size = 1;
       for (int64_t row = 0; row < block.outer.size; ++row) {
-        if (next) fetch_share(*next, row, block.outer.size);
-        loop_(runs, block.inner.size);
-        for (size_t k = 0; k < kMostOperands; ++k) runs[k] += pitches[k];
+        fetch_share(*next, row, block.outer.size);
+        loop_.rows(staged);
+        for (size_t k = 0; k < kMostOperands; ++k) staged.data[k] += staged.outer.steps[k];
       }
+    } else {
+      loop_.rows(staged);
     }
     if (writes_buffer) write(block);
   }
@@ -170,7 +176,7 @@ class Stages {
   }
 
   ArrayRef<Mapped> operands_;
-  DenseLoop loop_;
+  const Loop& loop_;
   bool in_order_;
   std::array<Held, kMostOperands> held_{};
   alignas(kCacheLine) std::array<Buffer, kMostOperands> buffers_;
@@ -231,13 +237,13 @@ int64_t widest_element(ArrayRef<Mapped> operands) {
 }
 
 /// True if the tiles run across some operand's rows.
-bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
+bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop, bool in_order) {
   const Block whole{plan.data(), plan.axis(0), plan.axis(1)};
   bool needs_buffers = false;
   const int64_t widest = widest_element(operands);
   for (size_t k = 0; k < operands.size(); ++k) {
     // Threads cut rows short, so those of several must fit the buffers whatever their length.
-    needs_buffers |= plan.rank() > 1 || !is_used_in_place(whole, k, operands[k]);
+    needs_buffers |= plan.rank() > 1 || !is_used_in_place(whole, k, operands[k], loop);
   }
   if (!needs_buffers || plan.numel() * widest <= kRowTileBytes) return false;
   if (!in_order && turn_to_crossing_operand(plan, operands.size())) {
@@ -256,16 +262,18 @@ bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, bool in_order) {
 }
 
 void map_short_runs(const Pointers& runs, const Axis& axis, ArrayRef<Mapped> operands,
-                    DenseLoop loop) {
+                    const Loop& loop) {
   bool needs_buffers = false;
   for (size_t k = 0; k < operands.size(); ++k) {
-    needs_buffers |= axis.steps[k] == 0 || is_converted(operands[k]);
+    needs_buffers |=
+        (axis.steps[k] == 0 && (k == 0 || !loop.takes_repeats)) || is_converted(operands[k]);
   }
-  needs_buffers ? Stages(operands, loop, false).run({runs, axis, {1, {}}}) : loop(runs, axis.size);
+  const Block block{runs, axis, {1, {}}};
+  needs_buffers ? Stages(operands, loop, false).run(block) : loop.rows(block);
 }
 
 /// Does the work if every operand is a short run in one order, or one element repeated.
-bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
+bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
   const IntArrayRef order = operands[0].elements.strides;
   Axis axis{short_block_length(sizes, order), {}};
   if (axis.size == 0) return false;
@@ -281,7 +289,7 @@ bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop
   return true;
 }
 
-void map_few(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop) {
+void map_few(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
   using Buffer = std::array<std::byte, kFewElements * sizeof(std::complex<double>)>;
   alignas(kCacheLine) std::array<Buffer, kMostOperands> buffers;
   Pointers runs{};
@@ -306,24 +314,24 @@ Plan plan_for(IntArrayRef sizes, ArrayRef<Mapped> operands, Order order) {
 }
 
 /// On this thread.
-void map_plainly(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, Order order) {
+void map_plainly(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop, Order order) {
   Plan plan = plan_for(sizes, operands, order);
   const bool in_order = order == Order::RowMajor;
-  choose_tiles(plan, operands, in_order);
+  choose_tiles(plan, operands, loop, in_order);
   Stages stages(operands, loop, in_order);
   plan.run([&](const Block& block) { stages.run(block); });
 }
 
-void map_by_boxes(const Plan& plan, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+void map_by_boxes(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   const auto map_box = [&](IntArrayRef sizes, ArrayRef<Mapped> staged) {
     map_plainly(sizes, staged, loop, Order::Target);
   };
-  plan.divide([&](const Plan& part) { for_each_box(part, operands, map_box); }, weight);
+  plan.divide([&](const Plan& part) { for_each_box(part, operands, map_box); }, loop.weight);
 }
 
-void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   // The processor foresees long rows by itself, but not the short ones of square tiles.
-  const bool fetches_ahead = choose_tiles(plan, operands, false) &&
+  const bool fetches_ahead = choose_tiles(plan, operands, loop, false) &&
                              std::min(plan.axis(0).size, plan.axis(1).size) >= kShortRow &&
                              plan.numel() * widest_element(operands) >= kLargeBytes;
   const auto run = [&](const Plan& part) {
@@ -336,13 +344,28 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, DenseLoop loop, int64_t
     });
     stages.run(*pending);
   };
-  plan.divide(run, weight);
+  plan.divide(run, loop.weight);
+}
+
+/// Whether the plan's rows are long enough to be taken one by one, and run along every operand.
+bool suits_strips(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
+  const Axis& row = plan.axis(0);
+  if (row.size < shortest_row(loop)) return false;
+  for (size_t k = 0; k < operands.size(); ++k) {
+    if (is_converted(operands[k])) return false;
+    // Writing part of a vector stalls the reading of a next row that lies within the rest of it.
+    const bool is_output = k > 0 && plan.data()[k] == plan.data()[0];
+    if (is_output && row.size * row.steps[0] < kCacheLine) return false;
+    if (loop.takes(k, row.steps[k], size_of(operands[k].as))) continue;
+    if (row.steps[k] == 0 || crossing_axis(plan, k) != 0) return false;
+  }
+  return true;
 }
 
 }  // namespace
 
-void map_runs(int64_t count, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
-  if (count > kShortRun) return map(count, operands, loop, weight);
+void map_runs(int64_t count, ArrayRef<Mapped> operands, const Loop& loop) {
+  if (count > kShortRun) return map(count, operands, loop);
   Pointers runs{};
   Axis axis{count, {}};
   for (size_t k = 0; k < operands.size(); ++k) {
@@ -353,12 +376,16 @@ void map_runs(int64_t count, ArrayRef<Mapped> operands, DenseLoop loop, int64_t 
   map_short_runs(runs, axis, operands, loop);
 }
 
-void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight) {
+void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
   if (try_short_runs(sizes, operands, loop)) return;
   if (count_of(sizes) <= kFewElements) return map_few(sizes, operands, loop);
   const auto run = [&](Plan& plan) {
-    suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop, weight)
-                                       : map_by_boxes(plan, operands, loop, weight);
+    if (suits_strips(plan, operands, loop)) {
+      return plan.divide([&](const Plan& part) { map_by_strips(part, operands, loop); },
+                         loop.weight);
+    }
+    suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop)
+                                       : map_by_boxes(plan, operands, loop);
   };
   Plan by_output = plan_for(sizes, operands, Order::Target);
   if (by_output.target_may_share_cells())

@@ -7,8 +7,8 @@
 #include "kernels/function_ref.hpp"
 #include "kernels/plan.hpp"
 
-// Runs a loop over dense runs on operands of any layout and dtype. Those that are not dense, or not
-// of the loop's dtype, pass through small buffers, so the loop is written for one case only.
+// Runs a loop on operands of any layout and dtype. Those that it cannot take as they lie, or that
+// are not of its dtype, pass through small buffers.
 namespace strided::kernels {
 
 /// An input is flipped, converted to `via` and then to `as`. The output goes the opposite way.
@@ -21,16 +21,42 @@ struct Mapped {
   Flips flips;
 };
 
-/// Writes `count` elements at `runs[0]` from those at `runs[1]` and on. An input run may be the
-/// output run itself.
-using DenseLoop = FunctionRef<const Pointers&, int64_t>;
+/// Writes a block's operand 0 from the others. An input may be the output itself.
+struct Loop {
+  /// For dense rows.
+  FunctionRef<const Block&> rows;
+  /// Whether an input's row may also be one element, with step 0.
+  bool takes_repeats = false;
+  /// As in `Plan::run_parallel`.
+  int64_t weight = 1;
+
+  bool takes(size_t operand, int64_t step, int64_t unit) const {
+    return step == unit || (step == 0 && operand > 0 && takes_repeats);
+  }
+};
 
 /// Operand 0 is the output. No size is 0. An input either has no byte in common with the output or
 /// is the same elements, each in a cell of its own. Where the output's elements share a cell, the
-/// last in row-major order stays. `weight` is as in `Plan::run_parallel`.
-void map(IntArrayRef sizes, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight = 1);
+/// last in row-major order stays.
+void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop);
 
 /// The same for one dim of `count` elements, along which each operand's stride is 1 or 0.
-void map_runs(int64_t count, ArrayRef<Mapped> operands, DenseLoop loop, int64_t weight = 1);
+void map_runs(int64_t count, ArrayRef<Mapped> operands, const Loop& loop);
+
+/// Calls `loop(runs, count)` with the starts and the length of each row.
+inline void each_row(const Block& block, const auto& loop) {
+  Pointers runs = block.data;
+  for (int64_t row = 0; row < block.outer.size; ++row) {
+    loop(runs, block.inner.size);
+    for (size_t k = 0; k < kMostOperands; ++k) runs[k] += block.outer.steps[k];
+  }
+}
+
+/// For a loop over one dense row, as `each_row` calls it.
+template <std::invocable<const Pointers&, int64_t> DenseLoop>
+void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const DenseLoop& loop) {
+  const auto rows = [&](const Block& block) { each_row(block, loop); };
+  map(sizes, operands, Loop{rows});
+}
 
 }  // namespace strided::kernels

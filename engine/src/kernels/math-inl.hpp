@@ -13,146 +13,204 @@
 #include <concepts>
 #include <utility>
 
+#include "kernels/lanes-inl.hpp"
 #include "kernels/math.hpp"
-#include "kernels/vector-inl.hpp"
 
-// A function is a struct with the number of its inputs, `kInputs`, and some of these:
-//   of(T...)               for one element; the dtypes that it accepts are the function's.
-//   of_vectors(d, V...)    for float32 and float64, where the compiler would not vectorise `of`.
-//   vectors_hold(d, V...)  the lanes in which `of_vectors` is right, if that is not all of them.
+// A function is a struct derived from Cheap or Costly, with some of these:
+//   of_vectors(d, V...)    for the kinds of dtype that its base names. It may return a mask.
+//   of(T...)               for one element, of any other dtype that it accepts.
+//   vectors_hold(d, V...)  the lanes in which `of_vectors` is right, if `of` must do the rest.
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 
 template <class T>
 concept Integer = std::integral<T> && !std::same_as<T, bool>;
 template <class T>
-concept Real = std::integral<T> || std::floating_point<T>;
-template <class T>
 concept Complex = kIsComplex<T>;
 template <class T>
 concept Fractional = std::floating_point<T> || Complex<T>;
 
-template <size_t Inputs>
+// Kinds of dtype, as bits.
+inline constexpr unsigned kBools = 1;
+inline constexpr unsigned kIntegers = 2;
+inline constexpr unsigned kWideFloats = 4;
+inline constexpr unsigned kNarrowFloats = kHasHalfInstructions ? 8 : 0;
+inline constexpr unsigned kComplexes = 16;
+inline constexpr unsigned kFloats = kWideFloats | kNarrowFloats;
+inline constexpr unsigned kReals = kIntegers | kFloats;
+inline constexpr unsigned kNumbers = kReals | kComplexes;
+
+template <class T>
+constexpr unsigned kind_of() {
+  if (std::integral<T>) return Integer<T> ? kIntegers : kBools;
+  if (Fractional<T>) return Complex<T> ? kComplexes : kWideFloats;
+  return kNarrowFloats;
+}
+
+template <size_t Inputs, unsigned Kinds, bool IsCheap>
 struct Function {
   static constexpr size_t kInputs = Inputs;
+  static constexpr unsigned kVectorKinds = Kinds;
+  static constexpr bool kIsCheap = IsCheap;
 };
 
-/// An integer as a type in which arithmetic wraps; any other number as it is.
-template <class T>
-HWY_INLINE auto wrapping(T value) {
-  if constexpr (std::integral<T>) {
-    return static_cast<std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>>(value);
-  } else {
-    return value;
-  }
-}
-
-/// Unlike std::complex's operator, it makes no call to recover infinities from NaNs.
-template <class T>
-HWY_INLINE T times(T a, T b) {
-  if constexpr (Complex<T>) {
-    return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-  } else {
-    return static_cast<T>(wrapping(a) * wrapping(b));
-  }
-}
-
-/// Complex numbers are divided by Smith's method, which squares no part and so seldom overflows.
-template <class T>
-HWY_INLINE T over(T a, T b) {
-  if constexpr (Complex<T>) {
-    if (b == T{}) return {a.real() / std::abs(b.real()), a.imag() / std::abs(b.imag())};
-    if (std::abs(b.real()) < std::abs(b.imag())) {
-      a = {a.imag(), -a.real()};
-      b = {b.imag(), -b.real()};
-    }
-    const auto ratio = b.imag() / b.real();
-    const auto scale = b.real() + b.imag() * ratio;
-    return {(a.real() + a.imag() * ratio) / scale, (a.imag() - a.real() * ratio) / scale};
-  } else {
-    return a / b;
-  }
-}
+/// It takes less time than a pass through a buffer, so its loop takes repeated inputs as they lie.
+template <size_t Inputs, unsigned Kinds>
+using Cheap = Function<Inputs, Kinds, true>;
+template <size_t Inputs, unsigned Kinds = kWideFloats>
+using Costly = Function<Inputs, Kinds, false>;
 
 template <class T, size_t>
 using Input = T;
+
+template <auto kDenseLoop>
+void by_rows(const Block& block) {
+  each_row(block, kDenseLoop);
+}
 
 template <class F, class T, size_t... K>
 void element_loop(const Pointers& given, int64_t count) {
   using Result = decltype(F::of(Input<T, K>{}...));
   const Pointers runs = given;
   each_index<Result, T>(count, [&](int64_t i) HWY_ATTR {
-    store_element(static_cast<Result>(F::of(element_at<T>(runs[K + 1], i)...)),
-                  runs[0] + i * sizeof(Result));
+    store_element(F::of(element_at<T>(runs[K + 1], i)...), runs[0] + i * sizeof(Result));
   });
 }
 
-template <class F, class D, class Mask, class... V>
-HWY_NOINLINE hn::Vec<D> mend_lanes(D d, hn::Vec<D> result, Mask holds, V... inputs) {
-  using Lanes = std::array<hn::TFromD<D>, hn::MaxLanes(D())>;
-  const auto lanes_of = [d](hn::Vec<D> vector) HWY_ATTR {
-    Lanes lanes;
-    hn::StoreU(vector, d, lanes.data());
-    return lanes;
+/// `result`, but with `F::of` in the lanes that `lanes` has bits for.
+template <class F, class T, class D, class V, class... Inputs>
+HWY_NOINLINE V mend_lanes(D d, V result, uint64_t lanes, Inputs... inputs) {
+  using Elements = std::array<T, hn::MaxLanes(D())>;
+  const auto elements_of = [d](V vector) HWY_ATTR {
+    Elements elements;
+    store_elements<T>(vector, d, reinterpret_cast<std::byte*>(elements.data()));
+    return elements;
   };
-  Lanes mended = lanes_of(result);
+  Elements mended = elements_of(result);
   [&](const auto&... arguments) HWY_ATTR {
-    for (uint64_t left = hn::BitsFromMask(d, hn::Not(holds)); left != 0; left &= left - 1) {
-      const int lane = std::countr_zero(left);
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
       mended[lane] = F::of(arguments[lane]...);
     }
-  }(lanes_of(inputs)...);
-  return hn::LoadU(d, mended.data());
+  }(elements_of(inputs)...);
+  return load_elements<T>(d, reinterpret_cast<const std::byte*>(mended.data()));
 }
 
 template <class F, class D, class... V>
-HWY_INLINE hn::Vec<D> apply_to_vectors(D d, V... inputs) {
+HWY_INLINE auto apply_to_vectors(D d, V... inputs) {
   const auto result = F::of_vectors(d, inputs...);
   if constexpr (requires { F::vectors_hold(d, inputs...); }) {
     const auto holds = F::vectors_hold(d, inputs...);
     if (!hn::AllTrue(d, holds)) [[unlikely]] {
-      return mend_lanes<F>(d, result, holds, inputs...);
+      return mend_lanes<F, hn::TFromD<D>>(d, result, hn::BitsFromMask(d, hn::Not(holds)),
+                                          inputs...);
     }
   }
   return result;
 }
 
-/// The last elements go through vectors too, so a result does not depend on where its inputs lie.
-template <class F, class T, size_t... K>
-HWY_FLATTEN void vector_loop(const Pointers& given, int64_t count) {
-  const hn::ScalableTag<T> d;
-  const int64_t lanes = hn::Lanes(d);
-  const Pointers runs = given;
-  const auto at = [&](size_t k, int64_t i) { return reinterpret_cast<T*>(runs[k]) + i; };
-  int64_t i = 0;
-  for (; i + lanes <= count; i += lanes) {
-    hn::StoreU(apply_to_vectors<F>(d, hn::LoadU(d, at(K + 1, i))...), d, at(0, i));
+/// Fills a vector's worth of elements at `to` with the one at `from`.
+template <class T, class D>
+HWY_INLINE void repeat_element(D d, const std::byte* from, std::byte* to) {
+  if constexpr (Complex<T>) {
+    const T value = load_element<T>(from);
+    store_elements<T>(Parts<hn::Vec<D>>{hn::Set(d, value.real()), hn::Set(d, value.imag())}, d, to);
+  } else {
+    using Bits = hwy::UnsignedFromSize<sizeof(T)>;
+    const hn::Rebind<Bits, D> bits;
+    store(hn::Set(bits, load_element<Bits>(from)), bits, to);
   }
-  if (i == count) return;
-  const auto last =
-      apply_to_vectors<F>(d, hn::LoadNOr(hn::Set(d, 1), d, at(K + 1, i), count - i)...);
-  hn::StoreN(last, d, at(0, i), count - i);
 }
 
-template <class F, class T, size_t... K>
-concept Vectorised = std::floating_point<T> && requires(hn::ScalableTag<T> d) {
-  F::of_vectors(d, Input<hn::Vec<decltype(d)>, K>()...);
+/// Every element goes through `of_vectors`, so a result does not depend on where its inputs lie.
+/// The last input's type decides the lanes.
+template <class F, class Out, class... In>
+class VectorLoop {
+  using Last = decltype((In{}, ...));
+  static constexpr size_t kOperands = 1 + sizeof...(In);
+
+  /// The vector that starts `skipped` elements on.
+  template <class D>
+  static HWY_INLINE auto compute(D d, const Pointers& at, const Axis& row, int64_t skipped,
+                                 auto... count) {
+    return [&]<size_t... K>(std::index_sequence<K...>) HWY_ATTR {
+      return apply_to_vectors<F>(
+          d, load_elements<In>(d, at[K + 1] + skipped * row.steps[K + 1], count...)...);
+    }(std::index_sequence_for<In...>());
+  }
+
+  /// Does as many whole vectors as `left` elements make, and moves past them.
+  template <class D>
+  static HWY_INLINE void advance(D d, Pointers& at, const Axis& row, int64_t& left) {
+    constexpr int64_t kLanes = hn::MaxLanes(D());
+    for (; left >= kLanes; left -= kLanes) {
+      store_elements<Out>(compute(d, at, row, 0), d, at[0]);
+      at[0] += kLanes * sizeof(Out);
+#pragma GCC unroll 4
+      for (size_t k = 1; k < kOperands; ++k) at[k] += kLanes * row.steps[k];
+    }
+  }
+
+  static HWY_FLATTEN void rows(const Block& block) {
+    const hn::ScalableTag<LaneFor<Last>> d;
+    constexpr int64_t kLanes = hn::MaxLanes(d);
+    // Wide loads of what the caller has only just stored would stall.
+    Axis row{block.inner.size, {}};
+#pragma GCC unroll 4
+    for (size_t k = 1; k < kOperands; ++k) row.steps[k] = block.inner.steps[k];
+    HWY_ALIGN std::byte repeated[kOperands][kLanes * sizeof(std::complex<LaneFor<Last>>)];
+    for (int64_t r = 0; r < block.outer.size; ++r) {
+      Pointers at{};
+#pragma GCC unroll 4
+      for (size_t k = 0; k < kOperands; ++k) at[k] = block.at(k, r);
+      if constexpr (F::kIsCheap) {
+        size_t k = 0;
+        ((++k, row.steps[k] != 0
+                   ? void()
+                   : repeat_element<In>(d, std::exchange(at[k], repeated[k]), repeated[k])),
+         ...);
+      }
+      if constexpr (!Complex<Last> && (kHasMaskedMoves || !F::kIsCheap)) {
+        // The last vector steps back, as one that reached into the next row would stall its loads.
+        // It is computed first, since the others may write over its inputs.
+        const int64_t count = std::min(row.size, kLanes);
+        const auto last = compute(d, at, row, row.size - count, count);
+        std::byte* const last_place = at[0] + (row.size - count) * sizeof(Out);
+        int64_t left = row.size - 1;
+        advance(d, at, row, left);
+        count == kLanes ? store_elements<Out>(last, d, last_place)
+                        : store_elements<Out>(last, d, last_place, count);
+      } else {
+        int64_t left = row.size;
+        advance(d, at, row, left);
+        advance(hn::CappedTag<LaneFor<Last>, 1>(), at, row, left);
+      }
+    }
+  }
+
+ public:
+  static constexpr MathLoop loop() { return {rows, F::kIsCheap}; }
 };
 
-template <class F, class T, size_t... K>
+/// With kInKind, a function that returns a mask gives 0 or 1 of the inputs' dtype, not a bool.
+template <class F, class T, bool kInKind, size_t... K>
 constexpr MathLoop loop_of(std::index_sequence<K...> /*inputs*/) {
-  if constexpr (Vectorised<F, T, K...>) {
-    return vector_loop<F, T, K...>;
+  if constexpr ((F::kVectorKinds & kind_of<T>()) != 0) {
+    using D = hn::ScalableTag<LaneFor<T>>;
+    using V = decltype(load_elements<T>(D(), nullptr));
+    using Result = decltype(F::of_vectors(D(), std::declval<Input<V, K>>()...));
+    using Out = std::conditional_t<std::is_same_v<Result, hn::Mask<D>> && !kInKind, bool, T>;
+    return VectorLoop<F, Out, Input<T, K>...>::loop();
   } else if constexpr (!kIsNarrowFloat<T>) {
-    if constexpr (requires { F::of(Input<T, K>{}...); }) return element_loop<F, T, K...>;
+    if constexpr (requires { F::of(Input<T, K>{}...); }) return {by_rows<element_loop<F, T, K...>>};
   }
-  return nullptr;
+  return {};
 }
 
-template <class F>
+template <class F, bool kInKind = false>
 MathLoop loop_for(ScalarType dtype) {
   return dispatch(dtype, []<class T>(std::type_identity<T>) {
-    return loop_of<F, T>(std::make_index_sequence<F::kInputs>());
+    return loop_of<F, T, kInKind>(std::make_index_sequence<F::kInputs>());
   });
 }
 

@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "kernels/matrix_loops.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/math-inl.hpp"
+#include "kernels/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {

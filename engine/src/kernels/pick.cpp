@@ -8,7 +8,6 @@
 #include <type_traits>
 
 #include "core/convert.hpp"
-#include "kernels/cast.hpp"
 #include "kernels/math.hpp"
 #include "kernels/move.hpp"
 #include "kernels/plan.hpp"
@@ -59,20 +58,6 @@ struct Move {
   }
 };
 
-void add_narrow_floats(std::byte* sums, std::byte* terms, ScalarType dtype, int64_t count) {
-  static const MathLoop add = math_loop(Math::kAdd, kFloat);
-  constexpr int64_t kPiece = 512;
-  constexpr int64_t kUnit = 2;
-  alignas(kCacheLine) std::array<std::array<std::byte, kPiece * sizeof(float)>, 2> wide;
-  for (int64_t at = 0; at < count; at += kPiece) {
-    const int64_t length = std::min(kPiece, count - at);
-    cast_run(wide[0].data(), kFloat, sums + at * kUnit, dtype, length);
-    cast_run(wide[1].data(), kFloat, terms + at * kUnit, dtype, length);
-    add({wide[0].data(), wide[0].data(), wide[1].data()}, length);
-    cast_run(sums + at * kUnit, dtype, wide[0].data(), kFloat, length);
-  }
-}
-
 template <class T>
 struct Add {
   static constexpr int64_t kUnit = sizeof(T);
@@ -83,13 +68,9 @@ struct Add {
   }
   static bool try_row(std::byte* target, std::byte* source, const Axis& row) {
     if (row.steps[kSource] != kUnit || row.size < 2 * kShortRow) return false;
-    if constexpr (kIsNarrowFloat<T>) {
-      add_narrow_floats(target, source, kScalarTypeOf<T>, row.size);
-    } else {
-      static const MathLoop add = math_loop(Math::kAdd, dtype());
-      add({target, target, source}, row.size);
-    }
-    return true;
+    static const MathLoop add = math_loop(Math::kAdd, dtype());
+    if (add) add.rows({{target, target, source}, {row.size, {kUnit, kUnit, kUnit}}, {1, {}}});
+    return static_cast<bool>(add);
   }
 
   /// Integers are summed as unsigned, which wraps.

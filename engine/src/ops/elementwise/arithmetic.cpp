@@ -113,14 +113,12 @@ Tensor sub(const Destination& to, const Operand& self, const Operand& other, con
 
 Tensor mul(const Destination& to, const Operand& self, const Operand& other) {
   Call call = promoting(to, {&self, &other});
-  keep_precision_of_right(call);
-  return call.run({kMultiply});
+  return call.run({keep_precision_of_right(call) ? kMultiplyByFloat : kMultiply});
 }
 
 Tensor div(const Destination& to, const Operand& self, const Operand& other) {
   Call call = promoting_to_float(to, {&self, &other});
-  keep_precision_of_right(call);
-  return call.run({kDivide});
+  return call.run({keep_precision_of_right(call) ? kDivideByFloat : kDivide});
 }
 
 Tensor true_divide(const Destination& to, const Operand& self, const Operand& other) {

@@ -29,10 +29,6 @@ bool is_flipped(const Tensor& tensor) { return tensor.is_conj() || tensor.is_neg
 
 kernels::Flips flips_of(const Tensor& tensor) { return {tensor.is_conj(), tensor.is_neg()}; }
 
-ScalarType widened(ScalarType dtype) {
-  return dtype == kHalf || dtype == kBFloat16 ? kFloat : dtype;
-}
-
 using Element = std::array<std::byte, sizeof(std::complex<double>)>;
 
 /// As `data_ptr`, for a tensor that is known to have elements.
@@ -243,13 +239,12 @@ DimVector Call::result_strides() const {
   return elementwise_strides(sizes_, {layouts.data(), input_count_});
 }
 
-Tensor Call::run(Kernel kernel, ScalarType result) { return run(kernel, result, widened(common_)); }
-
-Tensor Call::run(Kernel kernel, ScalarType result, ScalarType computes_in) {
-  const kernels::MathLoop loop = kernels::math_loop(kernel.math, computes_in);
-  require<NotImplementedError>(loop != nullptr, "\"{}\" not implemented for '{}'", kernel.name,
-                               common_);
-  const Work work{loop, result, computes_in, is_elementary(kernel.math) ? kElementaryWeight : 1};
+Tensor Call::run(Kernel kernel, ScalarType result) {
+  const auto [loop, computes_in] = kernels::loop_or_wider(kernel.math, common_);
+  require<NotImplementedError>(static_cast<bool>(loop), "\"{}\" not implemented for '{}'",
+                               kernel.name, common_);
+  const Work work{loop.weighing(is_elementary(kernel.math) ? kElementaryWeight : 1), result,
+                  computes_in};
   if (!to_.out) {
     // The stride of a dim of size 1 has rules of its own.
     const bool is_run = common_run_ && std::ranges::count(sizes_, 1) == 0;
@@ -281,7 +276,7 @@ Tensor Call::run(Kernel kernel, ScalarType result, ScalarType computes_in) {
 }
 
 ScalarType Call::read_as(const Input& input, const Work& work) const {
-  return prepares_ == Prepares::kBranches ? input.via : work.computes_in;
+  return input.via == common_ ? work.computes_in : input.via;
 }
 
 ScalarType Call::written_as(const Work& work) const {
@@ -305,7 +300,7 @@ void Call::compute_runs(const Tensor& output, const Work& work) const {
       operands[k + 1] = {{numbers[k].data(), kRepeated, as}, as, as};
     }
   }
-  kernels::map_runs(run_length_, {operands.data(), count + 1}, work, work.weight);
+  kernels::map_runs(run_length_, {operands.data(), count + 1}, work.loop);
 }
 
 void Call::compute(const Tensor& output, const Work& work) const {
@@ -338,7 +333,7 @@ void Call::compute(const Tensor& output, const Work& work) const {
     return {elements_of(*tensor, strides()), as, input.via, flips_of(*tensor)};
   };
   const std::array operands{target, source(0), source(1), source(2)};
-  kernels::map(sizes_, {operands.data(), count + 1}, work, work.weight);
+  kernels::map(sizes_, {operands.data(), count + 1}, work.loop);
 }
 
 }  // namespace strided::elementwise

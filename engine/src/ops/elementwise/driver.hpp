@@ -59,11 +59,10 @@ class Call {
   /// One more input for the loop, which has no say in dtype or layout. It must outlive the call.
   void add_parameter(const Operand& number, ScalarType via);
 
-  /// Computes in the common dtype, or in float32 for a narrower float. Returns the result if it is
-  /// a new tensor, and otherwise no tensor.
+  /// Computes in the common dtype or, where a narrower float has no loop, in float32. Returns the
+  /// result if it is a new tensor, and otherwise no tensor.
   Tensor run(Kernel kernel) { return run(kernel, common_); }
   Tensor run(Kernel kernel, ScalarType result);
-  Tensor run(Kernel kernel, ScalarType result, ScalarType computes_in);
 
  private:
   struct Input {
@@ -74,14 +73,11 @@ class Call {
     bool is_copied_early;
   };
 
-  /// What a loop reads and writes, and its cost as `kernels::map` counts it.
+  /// A loop, and what it reads and writes.
   struct Work {
-    kernels::MathLoop loop;
+    kernels::Loop loop;
     ScalarType result;
     ScalarType computes_in;
-    int64_t weight;
-
-    void operator()(const kernels::Pointers& runs, int64_t count) const { loop(runs, count); }
   };
 
   bool find_common_run();

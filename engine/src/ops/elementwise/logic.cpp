@@ -24,9 +24,8 @@ Tensor compare(const Destination& to, const Operand& self, const Operand& other,
                Math in_kind) {
   Call call = comparing(to, self, other);
   const ScalarType dtype = call.common();
-  const bool is_in_kind =
-      to.out && to.out->scalar_type() == dtype && dtype != kBool && !isComplexType(dtype);
-  return is_in_kind ? call.run({in_kind}) : call.run(kernel, kBool);
+  const bool is_in_kind = to.out && to.out->scalar_type() == dtype;
+  return is_in_kind ? call.run({in_kind, kernel.name}) : call.run(kernel, kBool);
 }
 
 }  // namespace
@@ -44,11 +43,11 @@ STRIDED_COMPARISON(ge, kGreaterOrEqual)
 
 #define STRIDED_LOGICAL(name, math)                                               \
   Tensor name(const Destination& to, const Operand& self, const Operand& other) { \
-    return comparing(to, self, other).run({math}, kBool, kBool);                  \
+    return comparing(to, self, other).run({math}, kBool);                         \
   }
-STRIDED_LOGICAL(logical_and, kAnd)
-STRIDED_LOGICAL(logical_or, kOr)
-STRIDED_LOGICAL(logical_xor, kXor)
+STRIDED_LOGICAL(logical_and, kLogicalAnd)
+STRIDED_LOGICAL(logical_or, kLogicalOr)
+STRIDED_LOGICAL(logical_xor, kLogicalXor)
 
 #define STRIDED_BITWISE(name, math, kernel_name)                                  \
   Tensor name(const Destination& to, const Operand& self, const Operand& other) { \
@@ -73,8 +72,7 @@ Tensor where(const Destination& to, const Operand& condition, const Operand& sel
   require(condition.scalar_type() <= kByte,
           "where expected condition to be a boolean tensor, but got a tensor with dtype {}",
           condition.scalar_type());
-  return Call(to, {&condition, &self, &other}, dtype, Prepares::kBranches)
-      .run({kSelect}, dtype, dtype);
+  return Call(to, {&condition, &self, &other}, dtype, Prepares::kBranches).run({kSelect});
 }
 
 }  // namespace elementwise

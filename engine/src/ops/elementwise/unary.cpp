@@ -27,11 +27,6 @@ Tensor rounded(const Destination& to, const Operand& self, Kernel kernel) {
   return changes_nothing ? Tensor() : call.run(kernel);
 }
 
-/// It needs no conversion to float32, whatever the dtype.
-Tensor change_sign(const Destination& to, const Operand& self, Kernel kernel) {
-  return keeping_dtype(to, self).run(kernel, self.scalar_type(), self.scalar_type());
-}
-
 Tensor to_whole(const Destination& to, const Operand& self, const char* name, Kernel kernel) {
   require<NotImplementedError>(!isComplexType(self.scalar_type()),
                                "{} is not supported for complex inputs", name);
@@ -64,12 +59,12 @@ Tensor neg(const Destination& to, const Operand& self) {
       self.scalar_type() != kBool,
       "Negation, the `-` operator, on a bool tensor is not supported. If you are trying to invert "
       "a mask, use the `~` or `logical_not()` operator instead.");
-  return change_sign(to, self, {kNegate});
+  return keeping_dtype(to, self).run({kNegate});
 }
 
 Tensor abs(const Destination& to, const Operand& self) {
   if (isComplexType(self.scalar_type())) return magnitudes(to, self);
-  return change_sign(to, self, {kAbs, "abs_cpu"});
+  return keeping_dtype(to, self).run({kAbs, "abs_cpu"});
 }
 
 Tensor sign(const Destination& to, const Operand& self) {
@@ -125,7 +120,7 @@ Tensor relu(const Destination& to, const Operand& self) {
 }
 
 Tensor logical_not(const Destination& to, const Operand& self) {
-  return Call(to, {&self}, self.scalar_type()).run({kNot}, kBool, kBool);
+  return Call(to, {&self}, self.scalar_type()).run({kLogicalNot}, kBool);
 }
 
 Tensor bitwise_not(const Destination& to, const Operand& self) {

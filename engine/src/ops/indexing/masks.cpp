@@ -39,7 +39,7 @@ void blend(const Tensor& result, const Tensor& mask, Element& element, const Ten
                 {elements_of(mask, mask_strides), kBool, kBool},
                 {element.everywhere(), dtype, dtype},
                 {elements_of(rest, rest_strides), dtype, dtype, {rest.is_conj(), rest.is_neg()}}},
-               [select](const kernels::Pointers& runs, int64_t count) { select(runs, count); });
+               select.weighing(1));
 }
 
 Tensor dense_as(const Tensor& tensor, IntArrayRef sizes) {
