@@ -86,10 +86,14 @@ TEST(Literal, ATypedArrayGivesWhatItsNumbersDoOneByOne) {
           const Tensor all = ones({600}, kScalarTypeOf<T>);
           all[555] = odd;
           const ArrayRef<T> array(all.data_ptr<T>(), count);
-          EXPECT_EQ(outcome_of_tensor(array, {}), outcome_of_tensor(Literal(array), {}));
+          // Numbers of two kinds are converted one by one.
+          std::vector<Scalar> items(array.begin(), array.end());
+          if (count > 0) items[0] = true;
+          const Literal mixed(items);
+          EXPECT_EQ(outcome_of_tensor(array, {}), outcome_of_tensor(mixed, {}));
           for (int code = 0; code <= static_cast<int>(kComplexDouble); ++code) {
             const auto dtype = static_cast<ScalarType>(code);
-            EXPECT_TRUE(outcome_of_tensor(array, dtype) == outcome_of_tensor(Literal(array), dtype))
+            EXPECT_TRUE(outcome_of_tensor(array, dtype) == outcome_of_tensor(mixed, dtype))
                 << odd << " to " << python_name(dtype);
           }
         }

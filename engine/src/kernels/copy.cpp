@@ -10,9 +10,11 @@
 #include "kernels/few.hpp"
 #include "kernels/map.hpp"
 #include "kernels/move.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/permute.hpp"
 #include "kernels/repeat.hpp"
 #include "kernels/short_run.hpp"
+#include "kernels/shuffle.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
@@ -21,6 +23,8 @@ namespace {
 /// Dense runs of this many bytes move well in any order.
 constexpr int64_t kLongRunInCache = 192;
 constexpr int64_t kLongRun = 1024;
+/// Past the second-level cache memset is the faster, as it does not read the lines that it fills.
+constexpr int64_t kLongMemset = int64_t{640} << 10;
 constexpr int64_t kLongRunOfPixels = 4096;
 /// Stepped rows of this many elements keep a vector loop busy.
 constexpr int64_t kLongRow = 32;
@@ -44,8 +48,17 @@ void move_channels(const Plan& plan, int64_t unit, int64_t weight) {
   plan.divide(move, weight);
 }
 
+/// Whether the target's rows have short gaps, which a vector can be stored around.
+bool scatters_by_vectors(const Plan& plan, int64_t unit) {
+  constexpr int64_t kFewest = 1024;
+  const int64_t step = plan.axis(0).steps[0];
+  return step > unit && step <= std::min(4 * unit, kCacheLine / 4) && plan.numel() >= kFewest &&
+         Shuffle::is_available();
+}
+
 /// The target's elements do not share cells.
 void move_any_order(Plan& plan, int64_t unit) {
+  if (scatters_by_vectors(plan, unit)) return permute(plan, unit, 1);
   if (plan.rank() < 2) return move_by_rows(plan, unit);
   const bool is_huge = plan.numel() * unit >= kHugeBytes;
   int64_t weight = 1;
@@ -113,16 +126,9 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
   const auto unit = static_cast<int64_t>(elementSize(target.dtype));
   // A block has no read-only operands, but this one is only read.
   auto* value = static_cast<std::byte*>(const_cast<void*>(element));
-  if (const int64_t count = short_block_length(sizes, target.strides)) {
-    return repeat_along_rows({{target.data, value}, {count, {unit}}, {1, {}}}, unit);
-  }
-  DimVector distinct(sizes);
-  for (size_t d = 0; d < sizes.size(); ++d) {
-    if (target.strides[d] == 0) distinct[d] = 1;
-  }
-  const bool is_one_byte = std::count(value, value + unit, value[0]) == unit;
   const auto write = [&](Block block) {
-    if (is_one_byte && block.inner.steps[0] == unit && block.inner.size * unit >= kLongRun) {
+    if (block.inner.steps[0] == unit && block.inner.size * unit >= kLongMemset &&
+        std::count(value, value + unit, value[0]) == unit) {
       for (int64_t row = 0; row < block.outer.size; ++row) {
         std::memset(block.at(0, row), std::to_integer<int>(value[0]), block.inner.size * unit);
       }
@@ -131,8 +137,19 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
       block.inner.steps[0] == unit ? repeat_along_rows(block, unit) : move_rows(block, unit);
     }
   };
+  if (const int64_t count = dense_length(sizes, target.strides);
+      count > 0 && threads_for(count, unit) == 1) {
+    return write({{target.data}, {count, {unit}}, {1, {}}});
+  }
+  DimVector distinct(sizes);
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (target.strides[d] == 0) distinct[d] = 1;
+  }
   const Plan plan(distinct, {target});
-  plan.target_may_share_cells() ? plan.run(write) : plan.run_parallel(write);
+  if (plan.target_may_share_cells()) return plan.run(write);
+  if (!scatters_by_vectors(plan, unit)) return plan.run_parallel(write);
+  const DimVector unmoving(sizes.size());
+  permute(Plan(distinct, {target, {value, unmoving, target.dtype}}), unit, 1);
 }
 
 }  // namespace strided::kernels

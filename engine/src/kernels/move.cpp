@@ -9,8 +9,6 @@
 #include "kernels/tiling.hpp"
 #include "kernels/transpose.hpp"
 
-// A unit moves 32 bytes at a time at most.
-#define STRIDED_ONLY_NARROW_TARGETS
 #include "kernels/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -41,12 +39,12 @@ struct BothEnds {
   }
 };
 
-/// Moves a unit of more than 32 bytes.
+/// Moves a unit of more than 64 bytes.
 struct Long {
   int64_t unit;
   HWY_INLINE void operator()(std::byte* to, const std::byte* from) const {
     if (unit > 1024) return static_cast<void>(std::memcpy(to, from, unit));
-    const hn::CappedTag<uint8_t, 32> d;
+    const hn::ScalableTag<uint8_t> d;
     const int64_t last = unit - hn::Lanes(d);
     for (int64_t at = 0; at < last; at += hn::Lanes(d)) store(load(d, from + at), d, to + at);
     store(load(d, from + last), d, to + last);
@@ -55,7 +53,8 @@ struct Long {
 
 template <class Visitor>
 HWY_INLINE void with_mover(int64_t unit, Visitor visit) {
-  if (unit > 32) return visit(Long{unit});
+  if (unit > 64) return visit(Long{unit});
+  if (unit > 32) return visit(BothEnds<32>{unit});
   if (unit > 16) return visit(BothEnds<16>{unit});
   if (unit == 4) return visit(Exact<4>{});
   if (unit == 1) return visit(Exact<1>{});
@@ -92,6 +91,12 @@ void rows_kernel(const Block& block, int64_t unit) {
 template <class Mover>
 HWY_NOINLINE void gather_with(Mover move, const Tile tile, IntArrayRef offsets, int64_t step,
                               int64_t unit) {
+  if (offsets.size() == 1 && tile.traffic == Traffic::Cached) {
+#pragma GCC unroll 4
+    for (const Offsets corner : tile.patches)
+      move(tile.target + corner.target, tile.source + corner.source);
+    return;
+  }
   for (const Offsets corner : tile.patches) {
     std::byte* to = tile.target + corner.target;
     const std::byte* from = tile.source + corner.source;

@@ -30,6 +30,7 @@ void move_rows(const Block& block, int64_t unit);
 void move_block(const Block& block, int64_t unit);
 
 /// Each patch is a row of the target, with units `step` apart, that lie at `offsets` in the source.
+/// The first is 0.
 void gather_units(const Tile& tile, IntArrayRef offsets, int64_t step, int64_t unit);
 
 }  // namespace strided::kernels

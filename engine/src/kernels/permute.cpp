@@ -16,6 +16,8 @@ namespace {
 constexpr int64_t kMostSide = 1024;
 /// A vector of the source is worth loading if one cell in this many is wanted.
 constexpr int64_t kSparsest = 4;
+/// Units that are moved one by one may each be on a page of its own, and the TLB holds few.
+constexpr int64_t kMostListed = 48;
 constexpr int64_t kSquare = Transposition::kSquare;
 
 // What the kernels' steps take, in quarters of a cycle, roughly.
@@ -80,7 +82,7 @@ class Run {
     if (span == 1) return;
     const int64_t pitch = axis.steps[near_] / step_;
     const int64_t step = axis.steps[1 - near_];
-    std::fill(&offsets_[length_], &offsets_[pitch], Transposition::kGap);
+    std::fill(&offsets_[length_], &offsets_[pitch], kGap);
     length_ += (span - 1) * pitch;
     units_ *= span;
     if (pitch == 1) {
@@ -89,7 +91,7 @@ class Run {
     }
     for (int64_t i = pitch; i < length_; ++i) {
       const int64_t before = offsets_[i - pitch];
-      offsets_[i] = before == Transposition::kGap ? before : before + step;
+      offsets_[i] = before == kGap ? before : before + step;
     }
   }
 
@@ -120,8 +122,8 @@ class Permutation {
         sides_(sides_for(traffic_, spread)) {}
 
   void run() const {
-    if (plan_.axis(0).steps[0] != unit_) return move_listed();
-    if (unit_ > kSquare || !std::has_single_bit<uint64_t>(unit_)) {
+    if (plan_.axis(0).steps[0] != unit_ || unit_ > kSquare ||
+        !std::has_single_bit<uint64_t>(unit_)) {
       if (!try_shuffle(kListedUnitCost)) move_listed();
       return;
     }
@@ -173,7 +175,7 @@ class Permutation {
 
   void move_transposed(const Box& patch, Run& columns, Run& rows) const {
     columns.pad(0);
-    rows.pad(Transposition::kGap);
+    rows.pad(kGap);
     const Transposition shape{unit_, columns.offsets(), rows.offsets(),
                               rows.units() < rows.length()};
     const bool streams = is_worth_streaming(patch, columns, rows);
@@ -205,13 +207,14 @@ class Permutation {
     if (most_windows(room) < 1 || !Shuffle::is_available()) return false;
     Box patch(plan_);
     Run run(plan_, patch, 0, unit_);
-    for (size_t a = 0; a < plan_.rank() && run.is_continued_by(a); ++a) {
+    for (size_t a = 0; a < plan_.rank() && run.is_nearly_continued_by(a); ++a) {
       const int64_t size = plan_.axis(a).size;
-      const int64_t pieces = (size - 1) / (room / run.length()) + 1;
+      const int64_t longest = (room - run.length()) * unit_ / plan_.axis(a).steps[0] + 1;
+      const int64_t pieces = (size - 1) / longest + 1;
       run.take(a, (size - 1) / pieces + 1);
     }
     Shuffle shape;
-    const double most = most_windows(run.length());
+    const double most = most_windows(run.units());
     if (most < 1 || !shape.cover(run.offsets(), unit_, static_cast<size_t>(most))) return false;
     each_tile(plan_, unit_, patch, sides_, traffic_, [&](const Tile& tile) { shape.move(tile); });
     return true;
@@ -222,10 +225,13 @@ class Permutation {
     Box patch(plan_);
     Run run(plan_, patch, 0, step);
     for (size_t a = 0; a < plan_.rank() && run.is_continued_by(a); ++a) {
-      run.take_about(a, cells_in(sides_.target));
+      run.take_about(a, std::min(cells_in(sides_.target), kMostListed));
     }
-    each_tile(plan_, unit_, patch, sides_, traffic_,
-              [&](const Tile& tile) { gather_units(tile, run.offsets(), step, unit_); });
+    // A loop over a few units costs more than a patch for each.
+    const bool is_short = run.length() < 8;
+    const IntArrayRef offsets = run.offsets().slice(0, is_short ? 1 : run.length());
+    each_tile(plan_, unit_, is_short ? Box(plan_) : patch, sides_, traffic_,
+              [&](const Tile& tile) { gather_units(tile, offsets, step, unit_); });
   }
 
   const Plan& plan_;

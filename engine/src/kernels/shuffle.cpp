@@ -65,7 +65,7 @@ HWY_INLINE void shuffle_patches(const Tile& tile, const Offsets* corners, const 
 template <bool Fetches>
 void shuffle_tile(const Tile tile, const Shuffle& patch) {
   const auto picks = hn::LoadU(Bytes(), patch.picks.data());
-  const auto whole = hn::FirstN(Bytes(), patch.nbytes);
+  const auto whole = mask_of(patch.writes);
   const Offsets* next = tile.patches.begin();
   for (; tile.patches.end() - next >= 4; next += 4) {
     shuffle_patches<4, Fetches>(tile, next, patch, picks, whole);
@@ -97,11 +97,12 @@ bool Shuffle::is_available() { return HWY_DYNAMIC_DISPATCH(has_kernel)(); }
 bool Shuffle::cover(IntArrayRef offsets, int64_t unit, size_t most_windows) {
   constexpr int64_t kNone = std::numeric_limits<int64_t>::max();
   const auto low_bits = [](int64_t count) { return ~uint64_t{0} >> (kBytes - count); };
-  nbytes = std::ssize(offsets) * unit;
+  writes = 0;
   picks = {};
   window_count = 0;
   // Each window starts at the lowest unit that is left.
-  uint64_t left = low_bits(std::ssize(offsets));
+  uint64_t left = 0;
+  for (size_t i = 0; i < offsets.size(); ++i) left |= uint64_t{offsets[i] != kGap} << i;
   for (int64_t start = 0; start != kNone;) {
     if (window_count >= std::min(most_windows, kMostWindows)) return false;
     Window window{std::exchange(start, kNone), 0, 0};
@@ -117,6 +118,7 @@ bool Shuffle::cover(IntArrayRef offsets, int64_t unit, size_t most_windows) {
       window.writes |= low_bits(unit) << (i * unit);
       for (int64_t b = 0; b < unit; ++b) picks[i * unit + b] = static_cast<uint8_t>(at + b);
     }
+    writes |= window.writes;
     windows[window_count++] = window;
   }
   return true;

@@ -8,7 +8,7 @@
 
 namespace strided::kernels {
 
-/// A patch that is a dense run of the target, at most a vector long, and that is picked byte by
+/// A patch that is a run of the target, at most a vector long, and that is picked byte by
 /// byte from a few vectors of the source. It serves layouts whose fastest axes are all short.
 struct Shuffle {
   static constexpr int64_t kBytes = 64;
@@ -24,11 +24,13 @@ struct Shuffle {
   /// Whether the processor has the instructions.
   static bool is_available();
 
-  /// For units that lie at `offsets` in the source. False if they need over `most_windows`.
+  /// For cells that lie at `offsets` in the source, or are a kGap. False if they need over
+  /// `most_windows`.
   bool cover(IntArrayRef offsets, int64_t unit, size_t most_windows);
   void move(const Tile& tile) const;
 
-  int64_t nbytes;
+  /// The bytes that are not gaps.
+  uint64_t writes;
   /// Where each byte lies in its window.
   std::array<uint8_t, kBytes> picks;
   size_t window_count;

@@ -13,6 +13,9 @@ struct Offsets {
   int64_t source;
 };
 
+/// In a list of offsets, in place of a cell that lies between the units to be moved.
+inline constexpr int64_t kGap = -1;
+
 /// How a copy meets the memory.
 enum class Traffic : uint8_t {
   Cached,    ///< The operands are near at hand.

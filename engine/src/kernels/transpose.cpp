@@ -168,7 +168,7 @@ class Transposer {
                                         const int64_t* offsets, int64_t columns, bool streams) {
 #pragma GCC unroll 16
     for (int64_t r = 0; r < kSide; ++r) {
-      if (offsets[r] == Transposition::kGap) continue;
+      if (offsets[r] == kGap) continue;
       auto* lanes = reinterpret_cast<Lane*>(to + offsets[r]);
       if (Width == kSquare && columns < kSide) {
         hn::StoreN(v[r], Tag(), lanes, columns);
@@ -225,7 +225,7 @@ template <int64_t Unit>
 void transpose_units(const Tile& tile, const Transposition& patch) {
   for (const Offsets corner : tile.patches) {
     for (size_t r = 0; r < patch.rows.size(); ++r) {
-      for (size_t c = 0; c < patch.columns.size() && patch.rows[r] != Transposition::kGap; ++c) {
+      for (size_t c = 0; c < patch.columns.size() && patch.rows[r] != kGap; ++c) {
         std::memcpy(tile.target + corner.target + patch.rows[r] + c * Unit,
                     tile.source + corner.source + patch.columns[c] + r * Unit, Unit);
       }

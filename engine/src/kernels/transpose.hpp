@@ -10,12 +10,11 @@ namespace strided::kernels {
 inline constexpr int64_t kConflictingStep = 2048;
 
 /// A patch in which unit (row, column) goes from `columns[column] + row * unit` in the source to
-/// `rows[row] + column * unit` in the target. Either list may span several axes.
+/// `rows[row] + column * unit` in the target. Either list may span several axes, and a row may be a
+/// kGap.
 struct Transposition {
   /// Vectors transpose squares whose sides have this many bytes.
   static constexpr int64_t kSquare = 16;
-  /// In place of a row that is only a gap in the source.
-  static constexpr int64_t kGap = -1;
 
   /// 1, 2, 4, 8 or 16.
   int64_t unit;

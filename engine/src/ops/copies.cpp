@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "core/require.hpp"
-#include "kernels/short_run.hpp"
 #include "layout/broadcast.hpp"
 #include "layout/dense.hpp"
 #include "ops/shared.hpp"
@@ -125,9 +124,8 @@ const Tensor& Tensor::fill_(const Tensor& value) const {
 }
 
 const Tensor& Tensor::zero_() const {
-  const int64_t count = is_conj() || is_neg() ? 0 : kernels::short_block_length(sizes(), strides());
-  if (count == 0) return fill_(0);
-  std::memset(data_ptr(), 0, count * element_size());
+  if (is_conj() || is_neg()) return fill_(0);
+  if (numel() > 0) kernels::fill(sizes(), elements_of(*this), Element{}.data());
   return *this;
 }
 

@@ -7,11 +7,12 @@
 #include "core/convert.hpp"
 #include "core/require.hpp"
 #include "kernels/cast.hpp"
+#include "kernels/narrow.hpp"
+#include "kernels/scratch.hpp"
 #include "layout/arithmetic.hpp"
 #include "layout/dense.hpp"
 #include "layout/extent.hpp"
 #include "ops/shared.hpp"
-#include "strided/ops/borrow.hpp"
 #include "strided/promotion.hpp"
 
 namespace strided {
@@ -24,6 +25,10 @@ ScalarType default_dtype(ScalarType number) {
   return number == kBool ? kBool : kLong;
 }
 
+[[noreturn]] void throw_overflow(ScalarType dtype) {
+  fail("value cannot be converted to type {} without overflow", python_name(dtype));
+}
+
 /// Unlike `Scalar::store`, Python's `tensor` takes a number to a float dtype through double, and
 /// lets it overflow there.
 template <class T>
@@ -31,8 +36,7 @@ T literal_element(const Scalar& number) {
   constexpr ScalarType kDType = kScalarTypeOf<T>;
   if constexpr (isIntegralType(kDType, false)) {
     require<TypeError>(!number.isComplex(), "'complex' object cannot be interpreted as an integer");
-    require(number.fits(kDType), "value cannot be converted to type {} without overflow",
-            python_name(kDType));
+    if (!number.fits(kDType)) throw_overflow(kDType);
     return number.visit([](auto value) { return convert<T>(value); });
   } else {
     require<TypeError>(!isFloatingType(kDType) || !number.isComplex(),
@@ -42,16 +46,39 @@ T literal_element(const Scalar& number) {
   }
 }
 
-/// Throws what `literal_element` would for one of `numbers`, of which there are some.
-void require_convertible(const kernels::Strided& numbers, int64_t count, ScalarType dtype) {
-  const auto require_one = [&](const Scalar& number) {
-    dispatch(dtype, [&]<class T>(std::type_identity<T>) { literal_element<T>(number); });
-  };
-  if (isComplexType(numbers.dtype)) return require_one(Scalar::load(numbers.dtype, numbers.data));
-  if (!isIntegralType(dtype, false) || promoteTypes(numbers.dtype, dtype) == dtype) return;
-  const Tensor all = from_blob(numbers.data, count, numbers.dtype);
-  require_one(all.min().item());
-  require_one(all.max().item());
+/// As `literal_element`, for each element of a new tensor from an array of `type`.
+void write_array(const Tensor& result, const std::byte* numbers, ScalarType type) {
+  const ScalarType dtype = result.scalar_type();
+  const int64_t count = result.numel();
+  std::byte* const out = elements_of(result).data;
+  if (type == dtype) return static_cast<void>(std::memcpy(out, numbers, result.nbytes()));
+  if (isComplexType(type)) {
+    // A dtype refuses all of them or none.
+    dispatch(dtype, [&]<class T>(std::type_identity<T>) {
+      literal_element<T>(Scalar::load(type, numbers));
+    });
+  }
+  const bool narrows = isIntegralType(dtype, false) && promoteTypes(type, dtype) != dtype;
+  const bool rounds_twice = type == kLong && !isIntegralType(dtype, true) && dtype != kDouble;
+  if (!narrows && !rounds_twice) return kernels::cast_run(out, dtype, numbers, type, count);
+
+  const ScalarType via = narrows && !isFloatingType(type) ? kLong : kDouble;
+  constexpr int64_t kBatch = 512;
+  alignas(kernels::kCacheLine) std::array<std::byte, kBatch * sizeof(double)> widened;
+  for (int64_t done = 0; done < count; done += kBatch) {
+    const int64_t part = std::min(kBatch, count - done);
+    const std::byte* from = numbers + done * elementSize(type);
+    std::byte* to = out + done * elementSize(dtype);
+    if (via != type) {
+      kernels::cast_run(widened.data(), via, from, type, part);
+      from = widened.data();
+    }
+    if (!narrows) {
+      kernels::cast_run(to, dtype, from, via, part);
+    } else if (!kernels::narrow_run(to, dtype, from, via, part)) {
+      throw_overflow(dtype);
+    }
+  }
 }
 
 }  // namespace
@@ -83,37 +110,36 @@ Tensor allocate(IntArrayRef sizes, IntArrayRef strides, ScalarType dtype) {
 }
 
 Tensor tensor(const Literal& data, TensorOptions options) {
-  ScalarType widest = data.items().empty() ? kFloat : kBool;
-  for (const Scalar& item : data.items()) widest = std::max(widest, item.type());
+  const std::vector<Scalar>& items = data.items();
+  ScalarType widest = items.empty() ? kFloat : kBool;
+  ScalarType narrowest = kComplexDouble;
+  for (const Scalar& item : items) {
+    widest = std::max(widest, item.type());
+    narrowest = std::min(narrowest, item.type());
+  }
   Tensor result = empty(data.sizes(), options.dtype_or(default_dtype(widest)));
-  dispatch(result.scalar_type(), [&]<class T>(std::type_identity<T>) {
-    std::ranges::transform(data.items(), result.data_ptr<T>(), literal_element<T>);
-  });
+  if (narrowest != widest) {
+    dispatch(result.scalar_type(), [&]<class T>(std::type_identity<T>) {
+      std::ranges::transform(items, result.data_ptr<T>(), literal_element<T>);
+    });
+    return result;
+  }
+  kernels::Scratch scratch;
+  std::byte* const array =
+      scratch.reserve(std::ssize(items), static_cast<int64_t>(elementSize(widest)));
+  for (size_t i = 0; i < items.size(); ++i) {
+    items[i].visit(
+        [&](auto value) { std::memcpy(array + i * sizeof value, &value, sizeof value); });
+  }
+  write_array(result, array, widest);
   return result;
 }
 
 Tensor detail::tensor_of_array(const void* data, size_t count, ScalarType type,
                                TensorOptions options) {
-  const auto length = static_cast<int64_t>(count);
   const ScalarType dtype = options.dtype_or(count == 0 ? kFloat : default_dtype(type));
-  const int64_t stride = 1;
-  Tensor result = allocate(length, stride, dtype);
-  if (count == 0) return result;
-  const kernels::Strided numbers{static_cast<std::byte*>(const_cast<void*>(data)), stride, type};
-  require_convertible(numbers, length, dtype);
-  if (type == kLong && !isIntegralType(dtype, true)) {
-    // Through double, which rounds once more.
-    std::array<double, 512> wide;
-    const kernels::Strided between{reinterpret_cast<std::byte*>(wide.data()), stride, kDouble};
-    for (int64_t done = 0; done < length; done += std::ssize(wide)) {
-      const int64_t part = std::min(std::ssize(wide), length - done);
-      kernels::cast_run(between.data, kDouble, numbers.data + done * sizeof(int64_t), kLong, part);
-      kernels::copy(part, {elements_of(result).data + done * elementSize(dtype), stride, dtype},
-                    between);
-    }
-  } else {
-    kernels::copy(length, elements_of(result), numbers);
-  }
+  Tensor result = allocate(static_cast<int64_t>(count), 1, dtype);
+  if (count > 0) write_array(result, static_cast<const std::byte*>(data), type);
   return result;
 }
 

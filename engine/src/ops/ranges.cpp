@@ -3,7 +3,8 @@
 
 #include "core/convert.hpp"
 #include "core/require.hpp"
-
+#include "kernels/parallel.hpp"
+#include "kernels/ramp.hpp"
 #include "strided/ops/factories.hpp"
 
 namespace strided {
@@ -40,24 +41,10 @@ Tensor range_of(const Scalar& start, const Scalar& end, const Scalar& step, bool
 
   require(stride != 0 || length == 0 || !std::is_integral_v<T>,
           "arange: a step of {} is 0 in dtype {}", step.toDouble(), python_name(kScalarTypeOf<T>));
-  // Unsigned, because narrow integers wrap, and the terms on the way to an int64 may too.
-  using Wrapping = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
-  using Sum = std::conditional_t<std::is_integral_v<T>, Wrapping, Real>;
-  T* const out = result.data_ptr<T>();
-  // A fixed count of small ints, which convert in vectors on every processor.
-  constexpr int32_t kStretch = 32;
-  const auto term = [=](Sum i) {
-    return convert<T>(static_cast<Sum>(first) + static_cast<Sum>(stride) * i);
-  };
-  int64_t done = 0;
-  for (; done + kStretch <= std::min<int64_t>(length, INT32_MAX); done += kStretch) {
-    const auto start = static_cast<int32_t>(done);
-    for (int32_t i = 0; i < kStretch; ++i) {
-      const int32_t position = start + i;
-      out[done + i] = term(static_cast<Sum>(position));
-    }
-  }
-  for (; done < length; ++done) out[done] = term(static_cast<Sum>(done));
+  auto* const out = static_cast<std::byte*>(result.data_ptr());
+  kernels::parallel_for(length, 2 * sizeof(T), [&](int64_t from, int64_t to) {
+    kernels::write_range(out, kScalarTypeOf<T>, from, to, first, stride);
+  });
   return result;
 }
 
