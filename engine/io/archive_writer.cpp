@@ -1,7 +1,10 @@
+#include <algorithm>
 #include <array>
+#include <map>
 
 #include "archive.hpp"
 #include "core/require.hpp"
+#include "kernels/parallel.hpp"
 #include "zip_stream.hpp"
 
 namespace strided::io {
@@ -32,6 +35,7 @@ class Writer final : public ZipStream {
     end_ += 30 + name.size() + (record.bytes.size() > kZip64Marker ? 20 : 0) + 4;
     auto padding = static_cast<zip_uint16_t>(-end_ % kAlignment);
     if (end_ + padding + record.bytes.size() == kZip64Marker) padding += kAlignment;
+    if (record.bytes.size() >= kBufferBytes) large_.emplace(end_ + padding, record.bytes);
     end_ += padding + record.bytes.size();
     static constexpr std::array<zip_uint8_t, 2 * kAlignment> kZeros{};
     if (index < 0 || zip_set_file_compression(get(), index, ZIP_CM_STORE, 0) != 0 ||
@@ -42,16 +46,47 @@ class Writer final : public ZipStream {
     }
   }
 
+  /// libzip's checksums take longer than the writing, so large records are written meanwhile, from
+  /// where they lie.
   void finish() {
-    close();
-    flush();
+    const auto write_part = [&](int64_t part) {
+      if (part == 0) return write_large_records();
+      close();
+      flush();
+    };
+    kernels::parallel_for(2, large_.empty() ? 0 : static_cast<int64_t>(end_ / 2),
+                          [&](int64_t part, int64_t end) {
+                            for (; part < end; ++part) write_part(part);
+                          });
   }
 
  private:
   static constexpr size_t kBufferBytes = size_t{256} << 10;
 
+  /// In pieces, as each write locks the file against the other thread's.
+  void write_large_records() {
+    constexpr size_t kPieceBytes = size_t{1} << 20;
+    for (const auto& [offset, bytes] : large_) {
+      for (size_t done = 0; done < bytes.size(); done += kPieceBytes) {
+        file_.write_at(offset + done, &bytes[done], std::min(kPieceBytes, bytes.size() - done));
+      }
+    }
+  }
+
+  bool is_of_large_record(uint64_t offset, std::string_view bytes) const {
+    const auto after = large_.upper_bound(offset);
+    if (after == large_.begin()) return false;
+    const auto& [start, record] = *std::prev(after);
+    if (offset >= start + record.size()) return false;
+    require(offset + bytes.size() <= start + record.size() &&
+                (offset > start || record.starts_with(bytes)),
+            "libzip did not put a record where it was expected");
+    return true;
+  }
+
   // libzip writes a few kilobytes at a time, and goes back to complete each header.
   void write_at(uint64_t offset, std::string_view bytes) override {
+    if (is_of_large_record(offset, bytes)) return;
     if (offset < buffer_start_ || offset > buffer_start_ + buffer_.size() ||
         buffer_.size() >= kBufferBytes) {
       flush();
@@ -65,6 +100,8 @@ class Writer final : public ZipStream {
   }
 
   Replacement& file_;
+  /// By their offsets in the file.
+  std::map<uint64_t, std::string_view> large_;
   uint64_t end_ = 0;
   uint64_t buffer_start_ = 0;
   std::string buffer_;

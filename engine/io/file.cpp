@@ -152,14 +152,13 @@ Replacement::~Replacement() {
   if (!committed_) unlink(temporary_.c_str());
 }
 
-void Replacement::write_at(uint64_t offset, const void* data, size_t count) {
+void Replacement::write_at(uint64_t offset, const void* data, size_t count) const {
   // Blocks claimed ahead are written faster. If that fails, the write will say why.
   if (count >= kLargeWriteBytes) std::ignore = fallocate(descriptor_.get(), 0, offset, count);
   transfer(count, [&](uint64_t done) {
     return pwrite(descriptor_.get(), static_cast<const char*>(data) + done, count - done,
                   offset + done);
   });
-  size_ = std::max(size_, offset + count);
 }
 
 void Replacement::commit() {

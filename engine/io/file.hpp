@@ -76,8 +76,13 @@ class Replacement {
   explicit Replacement(const std::filesystem::path& path);
   ~Replacement();
 
-  void write_at(uint64_t offset, const void* data, size_t count);
-  void append(std::string_view bytes) { write_at(size_, bytes.data(), bytes.size()); }
+  /// Several threads may call it at once.
+  void write_at(uint64_t offset, const void* data, size_t count) const;
+  /// After what was appended before.
+  void append(std::string_view bytes) {
+    write_at(appended_, bytes.data(), bytes.size());
+    appended_ += bytes.size();
+  }
   void commit();
 
  private:
@@ -85,7 +90,7 @@ class Replacement {
   std::optional<struct stat> old_;
   std::filesystem::path temporary_;
   Descriptor descriptor_;
-  uint64_t size_ = 0;
+  uint64_t appended_ = 0;
   bool committed_ = false;
 };
 
