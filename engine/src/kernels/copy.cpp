@@ -48,20 +48,25 @@ void move_channels(const Plan& plan, int64_t unit, int64_t weight) {
   plan.divide(move, weight);
 }
 
+/// A target with gaps takes as long as the lines that it touches: this many times its own bytes.
+int64_t gap_weight(const Plan& plan, int64_t unit) {
+  return std::max<int64_t>(std::min(plan.axis(0).steps[0], kCacheLine) / unit, 1);
+}
+
 /// Whether the target's rows have short gaps, which a vector can be stored around.
 bool scatters_by_vectors(const Plan& plan, int64_t unit) {
   constexpr int64_t kFewest = 1024;
   const int64_t step = plan.axis(0).steps[0];
-  return step > unit && step <= std::min(4 * unit, kCacheLine / 4) && plan.numel() >= kFewest &&
+  return step > unit && step <= std::min(4 * unit, kCacheLine / 8) && plan.numel() >= kFewest &&
          Shuffle::is_available();
 }
 
 /// The target's elements do not share cells.
 void move_any_order(Plan& plan, int64_t unit) {
-  if (scatters_by_vectors(plan, unit)) return permute(plan, unit, 1);
-  if (plan.rank() < 2) return move_by_rows(plan, unit);
+  int64_t weight = gap_weight(plan, unit);
+  if (scatters_by_vectors(plan, unit)) return permute(plan, unit, weight);
+  if (plan.rank() < 2) return move_by_rows(plan, unit, weight);
   const bool is_huge = plan.numel() * unit >= kHugeBytes;
-  int64_t weight = 1;
   if (plan.axis(0).steps[0] == unit && plan.axis(0).steps[1] == unit) {
     const int64_t long_run = is_huge ? kLongRun : kLongRunInCache;
     if (plan.axis(0).size * unit >= long_run) return move_by_rows(plan, unit);
@@ -126,7 +131,7 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
   const auto unit = static_cast<int64_t>(elementSize(target.dtype));
   // A block has no read-only operands, but this one is only read.
   auto* value = static_cast<std::byte*>(const_cast<void*>(element));
-  const auto write = [&](Block block) {
+  const auto write = [=](Block block) {
     if (block.inner.steps[0] == unit && block.inner.size * unit >= kLongMemset &&
         std::count(value, value + unit, value[0]) == unit) {
       for (int64_t row = 0; row < block.outer.size; ++row) {
@@ -137,9 +142,11 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
       block.inner.steps[0] == unit ? repeat_along_rows(block, unit) : move_rows(block, unit);
     }
   };
-  if (const int64_t count = dense_length(sizes, target.strides);
-      count > 0 && threads_for(count, unit) == 1) {
-    return write({{target.data}, {count, {unit}}, {1, {}}});
+  if (const int64_t count = dense_length(sizes, target.strides)) {
+    const auto write_run = [=, data = target.data](int64_t begin, int64_t end) {
+      write({{data + begin * unit}, {end - begin, {unit}}, {1, {}}});
+    };
+    return count <= kShortRun ? write_run(0, count) : parallel_for(count, unit, write_run);
   }
   DimVector distinct(sizes);
   for (size_t d = 0; d < sizes.size(); ++d) {
@@ -147,9 +154,9 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
   }
   const Plan plan(distinct, {target});
   if (plan.target_may_share_cells()) return plan.run(write);
-  if (!scatters_by_vectors(plan, unit)) return plan.run_parallel(write);
+  if (!scatters_by_vectors(plan, unit)) return plan.run_parallel(write, gap_weight(plan, unit));
   const DimVector unmoving(sizes.size());
-  permute(Plan(distinct, {target, {value, unmoving, target.dtype}}), unit, 1);
+  permute(Plan(distinct, {target, {value, unmoving, target.dtype}}), unit, gap_weight(plan, unit));
 }
 
 }  // namespace strided::kernels

@@ -82,10 +82,11 @@ void run_parts(int parts, FunctionRef<int> body) {
 void parallel_for(int64_t count, int64_t bytes_each, FunctionRef<int64_t, int64_t> body) {
   const int parts = threads_for(count, bytes_each);
   if (parts == 1) return body(0, count);
-  const auto start = [&](int64_t part) {
+  const auto start = [=](int64_t part) {
     return count / parts * part + std::min(part, count % parts);
   };
-  run_parts(parts, [&](int part) { body(start(part), start(part + 1)); });
+  // By value, as each line that another thread must fetch from this stack costs it 100 ns.
+  run_parts(parts, [=](int part) { body(start(part), start(part + 1)); });
 }
 
 }  // namespace kernels

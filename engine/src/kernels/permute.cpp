@@ -24,7 +24,7 @@ constexpr int64_t kSquare = Transposition::kSquare;
 constexpr int64_t kListedUnitCost = 5;
 constexpr int64_t kTransposedVectorCost = 5;
 constexpr int64_t kTransposedPatchCost = 64;
-constexpr int64_t kShuffledWindowCost = 4;
+constexpr int64_t kShuffledWindowCost = 6;
 constexpr int64_t kShuffledPatchCost = 6;
 
 /// How many cells of the source a unit takes up, with the gap that follows it in the same line.

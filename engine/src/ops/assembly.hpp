@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <ranges>
+#include <utility>
 
 #include "core/require.hpp"
 #include "ops/shared.hpp"
@@ -21,6 +24,15 @@ inline kernels::Strided elements_from(const Tensor& tensor, int64_t skipped) {
   kernels::Strided elements = elements_of(tensor);
   elements.data += skipped * tensor.element_size();
   return elements;
+}
+
+/// The dim along which threads share a result that takes several passes, so that no line goes
+/// from one core's cache to another's between them: the slowest that divides evenly enough.
+inline int64_t dim_to_share(IntArrayRef sizes, IntArrayRef strides) {
+  const auto merit = [&](int64_t d) {
+    return std::pair(std::min<int64_t>(sizes[d], 8), strides[d]);
+  };
+  return std::ranges::max(std::views::iota(int64_t{0}, std::ssize(sizes)), {}, merit);
 }
 
 /// For the sizes of a result, which LibTorch lets wrap.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/require.hpp"
+#include "kernels/short_run.hpp"
 #include "layout/broadcast.hpp"
 #include "layout/dense.hpp"
 #include "ops/shared.hpp"
@@ -125,7 +126,11 @@ const Tensor& Tensor::fill_(const Tensor& value) const {
 
 const Tensor& Tensor::zero_() const {
   if (is_conj() || is_neg()) return fill_(0);
-  if (numel() > 0) kernels::fill(sizes(), elements_of(*this), Element{}.data());
+  if (const int64_t count = kernels::short_block_length(sizes(), strides())) {
+    std::memset(data_ptr(), 0, count * element_size());
+  } else if (numel() > 0) {
+    kernels::fill(sizes(), elements_of(*this), Element{}.data());
+  }
   return *this;
 }
 

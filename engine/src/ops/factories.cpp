@@ -65,8 +65,9 @@ void write_array(const Tensor& result, const std::byte* numbers, ScalarType type
   const ScalarType via = narrows && !isFloatingType(type) ? kLong : kDouble;
   constexpr int64_t kBatch = 512;
   alignas(kernels::kCacheLine) std::array<std::byte, kBatch * sizeof(double)> widened;
-  for (int64_t done = 0; done < count; done += kBatch) {
-    const int64_t part = std::min(kBatch, count - done);
+  const int64_t batch = via == type ? count : kBatch;
+  for (int64_t done = 0; done < count; done += batch) {
+    const int64_t part = std::min(batch, count - done);
     const std::byte* from = numbers + done * elementSize(type);
     std::byte* to = out + done * elementSize(dtype);
     if (via != type) {

@@ -4,6 +4,7 @@
 #include <complex>
 #include <utility>
 
+#include "kernels/parallel.hpp"
 #include "layout/dense.hpp"
 #include "layout/dims.hpp"
 #include "layout/window.hpp"
@@ -23,12 +24,12 @@ void fill_margins(const Tensor& target, IntArrayRef corner, IntArrayRef inner,
   // Margins that recur within a few cache lines touch them all anyway.
   constexpr int64_t kShortPeriod = 256;
   bool is_fine = false;
-  for (size_t d = 0; d < inner.size() && target.numel() > 0; ++d) {
+  for (size_t d = 0; d < inner.size(); ++d) {
     const int64_t size = target.sizes()[d];
     is_fine |=
         inner[d] < size && size * target.strides()[d] * target.element_size() <= kShortPeriod;
   }
-  if (is_fine || target.numel() < kFewElements || std::ranges::count(inner, 0) > 0) {
+  if (is_fine || target.numel() < kFewElements) {
     target.fill_(value);
     return;
   }
@@ -48,6 +49,13 @@ void fill_margins(const Tensor& target, IntArrayRef corner, IntArrayRef inner,
     sizes[d] = inner[d];
     start += corner[d] * stride;
   }
+}
+
+void surround(const Tensor& target, IntArrayRef corner, const Tensor& inner, const Scalar& value) {
+  fill_margins(target, corner, inner.sizes(), value);
+  int64_t start = 0;
+  for (size_t d = 0; d < corner.size(); ++d) start += corner[d] * target.strides()[d];
+  kernels::copy(inner.sizes(), elements_from(target, start), elements_of(inner));
 }
 
 bool is_expanded(const Layout& layout) {
@@ -112,11 +120,19 @@ Tensor constant_pad_nd(const Tensor& self, IntArrayRef pad, const Scalar& value)
     sizes[d] = size_sum(size_sum(sizes[d], corner[d]), std::max<int64_t>(after(d), 0));
   }
   Tensor result = empty(sizes, source.options(), suggested_format(source.geometry()));
-  fill_margins(result, corner, kept.sizes(), value);
-  if (kept.numel() == 0) return result;
-  int64_t start = 0;
-  for (int64_t d = first_padded; d < rank; ++d) start += corner[d] * result.strides()[d];
-  kernels::copy(kept.sizes(), elements_from(result, start), elements_of(kept));
+  if (kept.numel() == 0) return result.fill_(value);
+  const int64_t shared = dim_to_share(kept.sizes(), result.strides());
+  const int64_t count = kept.sizes()[shared];
+  kernels::parallel_for(count, result.numel() / count * 2 * result.element_size(),
+                        [&](int64_t begin, int64_t end) {
+                          if (end - begin == count) return surround(result, corner, kept, value);
+                          const int64_t first = begin == 0 ? 0 : corner[shared] + begin;
+                          const int64_t last = end == count ? sizes[shared] : corner[shared] + end;
+                          DimVector own_corner = corner;
+                          own_corner[shared] += begin - first;
+                          surround(result.slice(shared, first, last), own_corner,
+                                   kept.slice(shared, begin, end), value);
+                        });
   return result;
 }
 

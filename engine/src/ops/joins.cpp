@@ -1,6 +1,5 @@
 // cat, and the ops that are made of it.
 #include <algorithm>
-#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -102,7 +101,7 @@ void place_by_rows(const Tensor& result, TensorList parts, int64_t dim, int64_t 
 /// For parts whose elements alternate in the result. Writing each in turn would pass over all of
 /// the result for each, so a slab at a time is gathered in planes, and interleaved from there.
 void interleave(const Tensor& result, TensorList parts, int64_t dim) {
-  constexpr size_t kSlabBytes = size_t{512} << 10;
+  constexpr size_t kSlabBytes = size_t{256} << 10;
   if (result.nbytes() <= kSlabBytes) {
     const Tensor channels = result.movedim(dim, 0);
     const Tensor planes = empty(channels.sizes(), result.options());
@@ -112,16 +111,22 @@ void interleave(const Tensor& result, TensorList parts, int64_t dim) {
     }
     return copy_values(channels, planes);
   }
-  const auto span = [&](int64_t d) { return result.size(d) > 1 ? result.stride(d) : 0; };
-  const int64_t cut = std::ranges::max(std::views::iota(int64_t{0}, result.dim()), {}, span);
-  const int64_t size = result.size(cut);
-  for (const auto& [start, length] :
-       {std::pair(int64_t{0}, size / 2), {size / 2, size - size / 2}}) {
-    const auto half_of = [&](const Tensor& tensor) {
-      return tensor.narrow(tensor.dim() < result.dim() && cut > dim ? cut - 1 : cut, start, length);
+  DimVector sizes(result.sizes());
+  sizes[dim] = 1;
+  const int64_t cut = dim_to_share(sizes, result.strides());
+  const auto interleave_between = [&](int64_t begin, int64_t end) {
+    const auto piece_of = [&](const Tensor& tensor) {
+      return tensor.slice(tensor.dim() < result.dim() && cut > dim ? cut - 1 : cut, begin, end);
     };
-    interleave(half_of(result), each_of(parts, half_of), dim);
-  }
+    interleave(piece_of(result), each_of(parts, piece_of), dim);
+  };
+  const int64_t size = sizes[cut];
+  kernels::parallel_for(size, static_cast<int64_t>(result.nbytes()) / size * 2,
+                        [&](int64_t begin, int64_t end) {
+                          if (end - begin < size) return interleave_between(begin, end);
+                          interleave_between(0, size / 2);
+                          interleave_between(size / 2, size);
+                        });
 }
 
 Tensor filled_with(Tensor result, TensorList parts, int64_t dim) {

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <span>
 
+#include "kernels/parallel.hpp"
 #include "layout/dims.hpp"
 #include "layout/extent.hpp"
 #include "ops/assembly.hpp"
@@ -46,14 +47,11 @@ class Counts {
   int64_t total_ = 0;
 };
 
-/// `unit` is the bytes of a slice, as a constant where it is small.
+/// Fills [to, limit). `unit` is the bytes of a slice, as a constant where it is small.
 template <class Unit>
-void spread_units(const Tensor& target, const Tensor& source, std::span<const int64_t> counts,
-                  Unit unit) {
-  auto* to = static_cast<std::byte*>(target.data_ptr());
-  const auto* from = static_cast<const std::byte*>(source.data_ptr());
-  const std::byte* const limit = to + target.nbytes();
-  for (const std::byte* end = from + source.nbytes(); from < end;) {
+void spread_units(std::byte* to, const std::byte* limit, const std::byte* from,
+                  std::span<const int64_t> counts, Unit unit) {
+  while (to < limit) {
     for (const int64_t count : counts) {
       if constexpr (!std::is_integral_v<Unit>) {
         // Spare copies, which are overwritten, cost less than a branch on the count.
@@ -80,8 +78,16 @@ Tensor spread(const Tensor& source, int64_t dim, const Counts& counts) {
   sizes[dim] = counts.total();
   Tensor result = empty(sizes, source.options());
   if (result.numel() == 0) return result;
+  const Tensor dense = source.contiguous();
   const auto run = [&](auto unit) {
-    spread_units(result, source.contiguous(), counts.each(), unit);
+    const int64_t from_row = std::ssize(counts.each()) * unit;
+    const int64_t to_row = counts.total() * unit;
+    std::byte* const to = elements_of(result).data;
+    kernels::parallel_for(
+        result.nbytes() / to_row, from_row + to_row, [&](int64_t begin, int64_t end) {
+          spread_units(to + begin * to_row, to + end * to_row,
+                       elements_of(dense).data + begin * from_row, counts.each(), unit);
+        });
   };
   switch (const size_t unit = result.strides()[dim] * result.itemsize()) {
     case 1:
