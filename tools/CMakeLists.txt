@@ -1,4 +1,5 @@
 if("--coverage" IN_LIST STRIDED_INSTRUMENTATION)
+  find_package(fmt REQUIRED)
   foreach(program IN ITEMS stridecheck engine_tests interop_tests)
     target_sources(${program} PRIVATE reach_hooks.cpp)
     target_link_libraries(${program} PRIVATE fmt::fmt)

@@ -12,6 +12,7 @@ using enum Role::Meaning;
 /// Mostly a tensor that can be written; now and then an expanded one, which mostly cannot.
 Value target(Draw& draw) {
   if (draw.dice.one_in(8)) return draw.pick();
+  if (const std::optional<Ref> large = draw.maybe_large()) return *large;
   const auto found = draw.find([](const TensorState& tensor) { return !is_expanded(tensor); });
   if (found) return *found;
   const Ints sizes = draw_shape(draw.dice, draw_rank(draw.dice));

@@ -26,6 +26,8 @@ void add_matmul_roles(std::vector<Role>& roles);
 
 namespace {
 
+constexpr int64_t kLargeOneIn = 30;
+
 const std::vector<Role>& all_roles() {
   static const std::vector<Role> all = [] {
     std::vector<Role> roles;
@@ -113,7 +115,19 @@ std::optional<Ref> Draw::find(const Workbench::Filter& wanted) {
   });
 }
 
+std::optional<Ref> Draw::maybe_large(int64_t lowest, int64_t highest, bool (*wanted_dtype)(DType)) {
+  if (op.effect == Effect::kView || op.effect == Effect::kRelayout || !dice.one_in(kLargeOneIn))
+    return std::nullopt;
+  const int64_t rank = std::clamp(1 + dice.weighted({2, 5, 4, 3, 1}), lowest, highest);
+  // Each doubling is rarer, so that no size takes most of the time.
+  const int64_t most = bench.budget().elements >> dice.weighted({2, 2, 3, 5, 8, 12, 16, 16});
+  const Ints sizes = draw_large_shape(dice, rank, most);
+  const DType dtype = bench.dtype(wanted_dtype);
+  return op.effect == Effect::kWrite ? bench.make_writable(sizes, dtype) : bench.make(sizes, dtype);
+}
+
 Ref Draw::pick(int64_t lowest, int64_t highest, bool (*wanted_dtype)(DType)) {
+  if (const std::optional<Ref> large = maybe_large(lowest, highest, wanted_dtype)) return *large;
   const auto suits = [&](const TensorState& tensor) {
     return tensor.rank() >= lowest && tensor.rank() <= highest &&
            (!wanted_dtype || wanted_dtype(tensor.dtype));

@@ -59,7 +59,11 @@ class Draw {
 
   /// An earlier result that this op can afford and that passes `wanted`; or nothing.
   std::optional<Ref> find(const Workbench::Filter& wanted);
-  /// The same, or else a new tensor of a rank from `lowest` to `highest`.
+  /// Now and then, for an op that touches elements, a new tensor of a size at which kernels tile,
+  /// start threads or bypass the cache. Left to `find`, few ops would meet one in every layout.
+  std::optional<Ref> maybe_large(int64_t lowest = 0, int64_t highest = 99,
+                                 bool (*wanted_dtype)(DType) = nullptr);
+  /// Either of those, or else a new tensor of a rank from `lowest` to `highest`.
   Ref pick(int64_t lowest = 0, int64_t highest = 99, bool (*wanted_dtype)(DType) = nullptr);
   /// A tensor of exactly these sizes: an earlier one, an alias of `near`, or a new one. Without a
   /// `dtype` it mostly has `near`'s.

@@ -68,6 +68,7 @@ Value first_operand(Draw& draw) {
 template <Wanted wanted>
 Value target(Draw& draw) {
   if (draw.dice.one_in(5)) return first_operand<wanted>(draw);
+  if (const std::optional<Ref> large = draw.maybe_large(0, 99, wanted)) return *large;
   const auto found = draw.find(
       [](const TensorState& tensor) { return !is_expanded(tensor) && wanted(tensor.dtype); });
   if (found) return maybe_flipped(draw, *found, wanted);

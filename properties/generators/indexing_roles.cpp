@@ -99,8 +99,8 @@ Ref maybe_flipped(Draw& draw, Ref ref, bool keeps_dtype) {
 Value indexed(Draw& draw) {
   const bool is_written = draw.op.effect == Effect::kWrite && !draw.dice.one_in(12);
   const int64_t lowest = draw.dice.one_in(10) ? 0 : draw.dice.between(1, 2);
-  std::optional<Ref> ref;
-  if (draw.dice.percent(70)) {
+  std::optional<Ref> ref = draw.maybe_large(lowest);
+  if (!ref && draw.dice.percent(70)) {
     const bool takes_any = draw.dice.one_in(4);
     ref = draw.find([&](const TensorState& tensor) {
       const bool is_index = tensor.dtype == DType::kBool || tensor.dtype == DType::kInt64;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -76,6 +77,23 @@ Ints draw_shape(Dice& dice, int64_t rank) {
     kept = -1;
   }
   fit(dice, sizes, limit, kept);
+  return sizes;
+}
+
+Ints draw_large_shape(Dice& dice, int64_t rank, int64_t most) {
+  Ints sizes(rank);
+  for (int64_t& size : sizes) size = dice.between(1, 4);
+  fit(dice, sizes, 64, -1);
+  const Ints grown = dice.permutation(rank);
+  const int64_t long_dims = std::min<int64_t>(rank, 1 + dice.weighted({2, 5, 2}));
+  for (int64_t i = 0; i < long_dims; ++i) {
+    int64_t& size = sizes[grown[i]] = 1;
+    const int64_t room = most / product_of(sizes);
+    const auto even_share =
+        static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(room))) / (long_dims - i);
+    size = i + 1 < long_dims ? std::min(draw_width(dice, even_share + 1), room)
+                             : room - dice.below(dice.one_in(2) ? room / 2 : 1);
+  }
   return sizes;
 }
 

@@ -14,6 +14,9 @@ int64_t draw_rank(Dice& dice);
 /// tile's width; now and then large enough for tiled and threaded kernels.
 Ints draw_shape(Dice& dice, int64_t rank);
 
+/// Of over half of `most` elements: a line, planes of a few channels, or several long dims.
+Ints draw_large_shape(Dice& dice, int64_t rank, int64_t most);
+
 /// A shape that broadcasts to `sizes`, and is mostly that shape itself.
 Ints draw_broadcastable(Dice& dice, const Ints& sizes);
 

@@ -33,7 +33,7 @@ Ref companion(Draw& draw, const TensorState& first, const Ints& sizes) {
 }
 
 int64_t draw_companions(Dice& dice, const TensorState& first) {
-  return first.numel() > kManyElements ? 1 : dice.weighted({2, 10, 5, 2, 1});
+  return first.numel() > 32 * kManyElements ? 1 : dice.weighted({2, 10, 5, 2, 1});
 }
 
 /// The dim along which hstack, vstack and dstack join; any for cat.
