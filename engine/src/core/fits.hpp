@@ -36,9 +36,10 @@ bool fits_in(From value) {
     constexpr int64_t kHighest = std::numeric_limits<To>::max();
     return value <= kHighest && value >= (std::is_signed_v<To> ? -kHighest - 1 : -kHighest);
   } else {
-    // With `&&`, a loop of these would not vectorise.
-    return (value >= static_cast<double>(std::numeric_limits<To>::min())) &
-           (value < largest<To>() + 1);
+    // Both are worked out first, so that a loop of these has no branch and vectorises.
+    const bool is_high_enough = value >= static_cast<double>(std::numeric_limits<To>::min());
+    const bool is_low_enough = value < largest<To>() + 1;
+    return is_high_enough && is_low_enough;
   }
 }
 

@@ -193,8 +193,11 @@ void transpose_deeply(const Tile& tile, Transposition patch, bool columns_confli
   // Half loads are the faster where nothing conflicts, as fewer of them straddle two lines.
   constexpr int64_t kWhole = HWY_MAX_BYTES / kSquare;
   constexpr int64_t kUsual = Unit >= 8 ? kWhole : std::min<int64_t>(kWhole, 2);
-  columns_conflict ? Kernel::template run<kWhole, 4 / kWhole>(tile, patch)
-                   : Kernel::template run<kUsual, 4 / kUsual>(tile, patch);
+  if (kUsual < kWhole && !columns_conflict) {
+    Kernel::template run<kUsual, 4 / kUsual>(tile, patch);
+  } else {
+    Kernel::template run<kWhole, 4 / kWhole>(tile, patch);
+  }
   if (rest == 0) return;
   const int64_t top = std::ssize(rows) - std::max(rest, kSquare / Unit);
   Tile lower = tile;
