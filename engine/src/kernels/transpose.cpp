@@ -36,7 +36,7 @@ class Transposer {
     const bool streams = Width == kCacheLine && tile.traffic == Traffic::Streamed;
     const bool is_plain = !streams && !patch.has_gaps && rows >= kSide && columns >= kSide;
     const auto step = [&](std::byte* to, const int64_t* to_offsets, const std::byte* from,
-                          const int64_t* from_offsets) HWY_ATTR {
+                          const int64_t* from_offsets) HWY_ATTR __attribute__((always_inline)) {
       if (tile.traffic != Traffic::Cached) {
         fetch<kColumns>(from, from_offsets, tile.ahead.source);
         if (!streams) fetch<kRows>(to, to_offsets, tile.ahead.target);
