@@ -10,6 +10,8 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <exception>
+#include <new>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -50,6 +52,11 @@ void send_frame(int pipe, Frame::Kind kind, std::string_view text) {
   try {
     task.body(progress, [&](std::string_view text) { send_frame(pipe, Frame::kMessage, text); });
     send_frame(pipe, Frame::kDone, "");
+  } catch (const std::length_error&) {
+    // A wild size, or a heap that a subject has damaged: a crash, and no reason to end the run.
+    std::terminate();
+  } catch (const std::bad_alloc&) {
+    std::terminate();
   } catch (const std::exception& error) {
     send_frame(pipe, Frame::kException, error.what());
   }

@@ -31,7 +31,8 @@ struct Death {
 struct Task {
   using Send = std::function<void(std::string_view message)>;
 
-  /// Runs in the child. An exception from it is thrown again in the parent, as runtime_error.
+  /// Runs in the child. An exception from it is thrown again in the parent, as runtime_error,
+  /// but a failure to allocate is a death.
   std::function<void(Progress& progress, const Send& send)> body;
   std::function<void(std::string_view message)> on_message;
   /// Comes after the last message, with nothing if the body returned. It may start another task.

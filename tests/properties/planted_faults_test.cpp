@@ -205,6 +205,15 @@ TEST(PlantedMishap, ACrashOfTheSubjectIsAFindingAndTheRunGoesOn) {
   EXPECT_THAT(report.findings[0].actual, HasSubstr("crashed: signal 11"));
 }
 
+TEST(PlantedMishap, AWildAllocationIsACrashAndTheRunGoesOn) {
+  const auto allocate_wildly = [] { std::vector<char>().reserve(-1); };
+  const Report report = Hunt{.fault = on_empty_flatten(allocate_wildly)}.run();
+  EXPECT_EQ(report.programs, 200);
+  ASSERT_EQ(report.findings.size(), 1);
+  EXPECT_EQ(report.findings[0].program, kEmptyFlatten);
+  EXPECT_THAT(report.findings[0].actual, HasSubstr("crashed: signal 6"));
+}
+
 TEST(PlantedMishap, ACrashOfTheOracleIsAFindingAndTheRunGoesOn) {
   const Report report = Hunt{.fault = on_empty_flatten(crash), .side = Side::kOracle}.run();
   EXPECT_EQ(report.programs, 200);
