@@ -14,7 +14,7 @@ Value target(Draw& draw) {
   if (draw.dice.one_in(8)) return draw.pick();
   if (const std::optional<Ref> large = draw.maybe_large()) return *large;
   const auto found = draw.find([](const TensorState& tensor) { return !is_expanded(tensor); });
-  if (found) return *found;
+  if (found) return draw.maybe_flipped(*found);
   const Ints sizes = draw_shape(draw.dice, draw_rank(draw.dice));
   return draw.bench.make_writable(sizes, draw.bench.dtype());
 }
@@ -73,7 +73,7 @@ void add_common_roles(std::vector<Role>& roles) {
        {"source",
         [](Draw& draw) -> Value {
           const TensorState& self = draw.self();
-          return draw.partner(self, draw_broadcastable(draw.dice, self.sizes));
+          return draw.maybe_flipped(draw.partner(self, draw_broadcastable(draw.dice, self.sizes)));
         }},
        {"zero-dim-source", [](Draw& draw) -> Value { return draw.partner(draw.self(), {}); }},
 

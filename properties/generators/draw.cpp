@@ -137,6 +137,18 @@ Ref Draw::pick(int64_t lowest, int64_t highest, bool (*wanted_dtype)(DType)) {
   return bench.make(sizes, bench.dtype(wanted_dtype));
 }
 
+Ref Draw::maybe_flipped(Ref ref, bool (*wanted_dtype)(DType)) {
+  static const Op& conj = op_for("conj");
+  static const Op& imag = op_for("imag");
+  const DType dtype = bench[ref].dtype;
+  const bool may_stay = !wanted_dtype || wanted_dtype(dtype);
+  const bool may_be_part = !wanted_dtype || wanted_dtype(DType::kFloat32);
+  if (!is_complex(dtype) || (may_stay && !dice.one_in(3))) return ref;
+  const Ref conjugate = bench.try_step(conj, {ref}).value_or(ref);
+  if (may_stay && (!may_be_part || dice.percent(60))) return conjugate;
+  return bench.try_step(imag, {conjugate}).value_or(ref);
+}
+
 Ref Draw::partner(const TensorState& near, const Ints& sizes, std::optional<DType> dtype) {
   std::optional<Ref> found;
   const int64_t source = dice.weighted({30, 10, 60});

@@ -44,17 +44,6 @@ bool is_small(const Ints& sizes) {
          product_of(sizes) <= 400;
 }
 
-/// Now and then a view of a complex tensor with the conj bit, or with the neg bit.
-Ref maybe_flipped(Draw& draw, Ref ref, Wanted wanted) {
-  const TensorState& tensor = draw.bench[ref];
-  if (!is_complex(tensor.dtype) || (wanted(tensor.dtype) && !draw.dice.one_in(4))) return ref;
-  static const Op& conj = *ops_named("conj").front();
-  static const Op& imag = *ops_named("imag").front();
-  const bool stays_complex = wanted(tensor.dtype) && draw.dice.percent(60);
-  const Ref conjugate = draw.bench.try_step(conj, {ref}).value_or(ref);
-  return stays_complex ? conjugate : draw.bench.try_step(imag, {conjugate}).value_or(ref);
-}
-
 template <Wanted wanted>
 Value first_operand(Draw& draw) {
   if (draw.dice.one_in(7)) {
@@ -62,7 +51,7 @@ Value first_operand(Draw& draw) {
     if (is_small(sizes)) return make_mixed(draw, sizes, draw.bench.dtype(wanted));
   }
   const bool wants_parts = wanted(DType::kFloat32) && draw.dice.one_in(20);
-  return maybe_flipped(draw, draw.pick(0, 99, wants_parts ? is_complex : wanted), wanted);
+  return draw.maybe_flipped(draw.pick(0, 99, wants_parts ? is_complex : wanted), wanted);
 }
 
 template <Wanted wanted>
@@ -71,7 +60,7 @@ Value target(Draw& draw) {
   if (const std::optional<Ref> large = draw.maybe_large(0, 99, wanted)) return *large;
   const auto found = draw.find(
       [](const TensorState& tensor) { return !is_expanded(tensor) && wanted(tensor.dtype); });
-  if (found) return maybe_flipped(draw, *found, wanted);
+  if (found) return draw.maybe_flipped(*found, wanted);
   const Ints sizes = draw_shape(draw.dice, draw_rank(draw.dice));
   return draw.bench.make_writable(sizes, draw.bench.dtype(wanted));
 }
@@ -100,7 +89,7 @@ Value peer(Draw& draw) {
   const Ints sizes = peer_sizes(draw);
   const TensorState& first = lead(draw);
   if (is_small(sizes) && draw.dice.one_in(6)) return make_mixed(draw, sizes, first.dtype);
-  return maybe_flipped(draw, draw.partner(first, sizes), is_any);
+  return draw.maybe_flipped(draw.partner(first, sizes));
 }
 
 /// Mostly without the 0 that would make an integer division raise.
@@ -148,7 +137,7 @@ Value out(Draw& draw) {
   }
   const Ref ref = draw.dice.one_in(2) ? draw.partner(first, sizes, dtype)
                                       : draw.bench.make_writable(sizes, dtype);
-  return maybe_flipped(draw, ref, is_any);
+  return draw.maybe_flipped(ref);
 }
 
 Value peer_number(Draw& draw) {

@@ -86,15 +86,6 @@ Ref make_mask(Draw& draw, const Ints& sizes, int64_t uint8_one_in) {
   return draw.bench.make(sizes, dtype, flags(draw.dice));
 }
 
-/// Now and then with the conj bit, or with the neg bit.
-Ref maybe_flipped(Draw& draw, Ref ref, bool keeps_dtype) {
-  static const Op& conj = op_for("conj");
-  static const Op& imag = op_for("imag");
-  if (!is_complex(draw.bench[ref].dtype) || !draw.dice.one_in(4)) return ref;
-  ref = draw.bench.try_step(conj, {ref}).value_or(ref);
-  return keeps_dtype || draw.dice.one_in(2) ? ref : draw.bench.try_step(imag, {ref}).value_or(ref);
-}
-
 /// Not one of the masks and positions that earlier steps left behind, as a rule.
 Value indexed(Draw& draw) {
   const bool is_written = draw.op.effect == Effect::kWrite && !draw.dice.one_in(12);
@@ -113,13 +104,13 @@ Value indexed(Draw& draw) {
     const DType dtype = draw.bench.dtype();
     ref = is_written ? draw.bench.make_writable(sizes, dtype) : draw.bench.make(sizes, dtype);
   }
-  return maybe_flipped(draw, *ref, /*keeps_dtype=*/false);
+  return draw.maybe_flipped(*ref);
 }
 
 Ref make_source(Draw& draw, const Ints& sizes) {
   if (!is_listable(sizes, draw.bench.budget().elements)) return draw.self().ref;
   const auto dtype = draw.dice.one_in(12) ? std::nullopt : std::optional(draw.self().dtype);
-  return maybe_flipped(draw, draw.partner(draw.self(), sizes, dtype), /*keeps_dtype=*/true);
+  return draw.maybe_flipped(draw.partner(draw.self(), sizes, dtype), is_complex);
 }
 
 Value slice_positions(Draw& draw) {

@@ -16,20 +16,18 @@ bool is_number(DType dtype) { return dtype != DType::kBool; }
 
 template <int64_t kLowest, int64_t kHighest>
 Value left_operand(Draw& draw) {
-  const auto wanted = draw.dice.one_in(16) ? is_bool : is_number;
-  if (!draw.dice.one_in(12)) return draw.pick(kLowest, kHighest, wanted);
-  // Deep enough for a kernel to work in several panels.
+  const auto wanted = draw.dice.one_in(12) ? is_bool : is_number;
+  if (!draw.dice.one_in(8)) return draw.maybe_flipped(draw.pick(kLowest, kHighest, wanted), wanted);
+  // Deep enough for a kernel to work in several panels, or with no terms at all.
   Ints sizes(std::clamp<int64_t>(2, kLowest, kHighest), draw.dice.between(1, 5));
-  sizes.back() = draw.dice.between(120, 1100);
+  sizes.back() = draw.dice.one_in(3) ? 0 : draw.dice.between(120, 1100);
   return draw.bench.make(sizes, draw.bench.dtype(wanted));
 }
 
 /// Mostly of `left`'s dtype, and now and then conjugated lazily, as after `mH`.
 Ref factor_for(Draw& draw, const TensorState& left, const Ints& sizes) {
-  static const Op& conj = op_for("conj");
-  const Ref ref = draw.partner(left, sizes, draw.dice.one_in(20) ? draw.bench.dtype() : left.dtype);
-  if (!is_complex(left.dtype) || !draw.dice.one_in(3)) return ref;
-  return draw.bench.try_step(conj, {ref}).value_or(ref);
+  const DType dtype = draw.dice.one_in(20) ? draw.bench.dtype() : left.dtype;
+  return draw.maybe_flipped(draw.partner(left, sizes, dtype), is_complex);
 }
 
 int64_t depth_of(const TensorState& left) { return left.rank() > 0 ? left.sizes.back() : 1; }

@@ -83,7 +83,7 @@ Ints draw_long_lines(Dice& dice) {
 /// Mostly of a `wanted` dtype, and often new, with these elements.
 Ref operand(Draw& draw, bool (*wanted)(DType), Elements elements) {
   if (draw.dice.one_in(12)) wanted = nullptr;
-  if (draw.dice.percent(55)) return draw.pick(0, 99, wanted);
+  if (draw.dice.percent(55)) return draw.maybe_flipped(draw.pick(0, 99, wanted), wanted);
   const Ints sizes = draw.dice.one_in(16) ? draw_long_lines(draw.dice)
                                           : draw_shape(draw.dice, draw_rank(draw.dice));
   const DType dtype = draw.bench.dtype(wanted);
@@ -122,10 +122,17 @@ Value total_dtype(Draw& draw) {
                                                                                 : is_inexact);
 }
 
+/// Often the longest, since a short line is sorted in one way only.
+Value sorted_dim(Draw& draw) {
+  const Ints& sizes = draw.self().sizes;
+  if (draw.dice.one_in(2)) return draw_dim(draw.dice, std::ssize(sizes));
+  return std::ranges::max_element(sizes) - sizes.begin();
+}
+
 Value how_many(Draw& draw) {
   const int64_t size = draw.size_along();
   const int64_t least = draw.dice.one_in(10) ? 0 : std::min<int64_t>(size, 1);
-  const int64_t share = draw.dice.among({1, 1, 8, size > 1024 ? 32 : 8});
+  const int64_t share = size > 1024 ? draw.dice.among({1, 8, 32, 32}) : draw.dice.among({1, 8});
   return draw.dice.between(least, (size + share - 1) / share);
 }
 
@@ -149,6 +156,7 @@ void add_reduction_roles(std::vector<Role>& roles) {
        {"total-dtype", total_dtype, kOther, 75},
        {"float-dtype", [](Draw& draw) -> Value { return draw.bench.dtype(is_inexact); }, kOther,
         80},
+       {"sorted-dim", sorted_dim, kDims},
        {"how-many", how_many},
        {"mostly", [](Draw& draw) -> Value { return !draw.dice.one_in(4); }},
        {"closeness",

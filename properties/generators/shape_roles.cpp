@@ -19,17 +19,10 @@ int64_t from_either_end(Dice& dice, int64_t dim, int64_t rank) {
   return dice.one_in(3) ? dim - rank : dim;
 }
 
-/// Now and then with the conj bit, which `pick` alone seldom finds.
-Ref maybe_flipped(Draw& draw, Ref tensor) {
-  static const Op& conj = op_for("conj");
-  if (!is_complex(draw.bench[tensor].dtype) || !draw.dice.one_in(4)) return tensor;
-  return draw.bench.try_step(conj, {tensor}).value_or(tensor);
-}
-
 /// Often `first` itself, since a join keeps a format only if all operands have it.
 Ref companion(Draw& draw, const TensorState& first, const Ints& sizes) {
   if (sizes == first.sizes && draw.dice.one_in(4)) return first.ref;
-  return maybe_flipped(draw, draw.partner(first, sizes));
+  return draw.maybe_flipped(draw.partner(first, sizes));
 }
 
 int64_t draw_companions(Dice& dice, const TensorState& first) {
@@ -125,7 +118,7 @@ Value shuffled_image(Draw& draw) {
     int64_t& size = sizes[sizes.size() - 3 + d];
     size = (is_large ? (size + multiples[d] - 1) / multiples[d] : size) * multiples[d];
   }
-  return maybe_flipped(draw, draw.bench.make(sizes, draw.bench.dtype()));
+  return draw.maybe_flipped(draw.bench.make(sizes, draw.bench.dtype()));
 }
 
 int64_t draw_count(Dice& dice, int64_t elements) {
@@ -218,7 +211,7 @@ Value inset(Draw& draw) {
   }
   const std::optional<Ref> window = draw.bench.try_step(view, std::move(arguments));
   if (!window) return draw.pick();
-  return maybe_flipped(draw, draw.partner(self, draw.bench[*window].sizes));
+  return draw.maybe_flipped(draw.partner(self, draw.bench[*window].sizes));
 }
 
 Value linspace_end(Draw& draw) {

@@ -199,6 +199,7 @@ const std::map<std::string_view, Make> kRoles{
 
     // Dims
     ROLE("dim", m.dim),
+    ROLE("sorted-dim", m.dim),
     ROLE("new-dim", m.dim),
     ROLE("joining-dim", m.dim),
     ROLE("stacking-dim", m.dim),

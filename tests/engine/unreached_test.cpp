@@ -32,6 +32,7 @@ TEST(Unreached, SizesThatOverflow) {
   EXPECT_THAT([] { empty({1}).expand({kMost}).unfold(0, 0, 1); }, Says("multiplication overflow"));
   EXPECT_THAT([] { empty({0}).as_strided({0, kMost}, {1, 1}).view(kByte); },
               Says("multiplication overflow"));
+  EXPECT_THAT([] { empty_strided({0, kMost, 2}, {-1, 2, 1}); }, Says("Stride calculation"));
 }
 
 TEST(Unreached, ThereIsNoComplex32) {
@@ -48,6 +49,7 @@ TEST(Unreached, RareRefusals) {
   EXPECT_THAT([&] { linear(no_flags, no_flags, flags); }, Says("output type Bool"));
   EXPECT_THAT([&] { flags.resize_({1}, MemoryFormat::Preserve); }, Says("memory format"));
   EXPECT_THAT([&] { flags.resize_({-1}); }, Says("negative dimension"));
+  EXPECT_THAT([] { ones({}).index({0}); }, Says<IndexError>("invalid index of a 0-dim"));
   EXPECT_THAT([] { ones({}).unflatten(0, {1}); }, Says<Error>("0-dim tensor"));
 }
 

@@ -20,7 +20,7 @@ void reduction_rows(Table& table) {
   constexpr auto kTotalDType = element_type("dtype", "total-dtype").or_none();
   constexpr auto kFloatDType = element_type("dtype", "float-dtype").or_none();
   constexpr auto kDimsOrAll = ints("dim", "dims").defaults(std::span<const int64_t>());
-  constexpr auto kLastDim = kDim.defaults(-1);
+  constexpr auto kLastDim = integer("dim", "sorted-dim").defaults(-1);
   constexpr auto kDescending = flag("descending", "flag").defaults(false);
   constexpr auto kStable = flag("stable", "flag").keyword();
   // It may be None, but must be given.
