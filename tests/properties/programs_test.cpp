@@ -58,7 +58,6 @@ TEST_F(Programs, DependOnTheirSeedAndIndexAlone) {
 }
 
 TEST_F(Programs, ReadBackAsTheyWerePrinted) {
-  const auto engine = make_engine_backend();
   for (int64_t index = 0; index < 1500; ++index) {
     const Trace trace = generate(9, index);
     Program ran;
@@ -68,9 +67,10 @@ TEST_F(Programs, ReadBackAsTheyWerePrinted) {
       ran.push_back(trace.program[step]);
       script += "try:\n    " + print_step(ran, step) + "\nexcept Exception:\n    pass\n";
     }
-    engine->reset();
+    // Not on the engine: there `empty` holds anything, and a step that reads it may raise.
+    oracle->reset();
     const ScriptRun run =
-        run_script(parse_script("printed.py", script), *engine, [](std::string_view) {});
+        run_script(parse_script("printed.py", script), *oracle, [](std::string_view) {});
     // Where a step returns its operand itself, either name will do.
     const auto with_first_names = [&](Program program) {
       for (Step& step : program) {
