@@ -179,7 +179,6 @@ Tensor empty_strided(IntArrayRef size, IntArrayRef stride, TensorOptions options
           "dimensionality of sizes ({}) must match dimensionality of strides ({})", size.size(),
           stride.size());
   const int64_t nbytes = reached_nbytes(size, stride, static_cast<int64_t>(elementSize(dtype)));
-  checked_numel(size);
   // A negative stride gets this far only where it addresses nothing, and becomes the row-major one.
   Layout layout{DimVector(size), DimVector(stride)};
   for (int64_t d = layout.rank() - 1; d >= 0; --d) {
@@ -190,6 +189,7 @@ Tensor empty_strided(IntArrayRef size, IntArrayRef stride, TensorOptions options
                                         &layout.strides[d]),
             "Stride calculation overflowed");
   }
+  checked_numel(size);
   return {Storage(nbytes), std::move(layout), {dtype}};
 }
 

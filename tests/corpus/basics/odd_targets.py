@@ -13,3 +13,9 @@ print(y.resize_as_(y.conj(), memory_format=torch.preserve_format).stride())
 v = torch.zeros(0, dtype=torch.complex64).conj()
 print(v.matmul(v).detach_().shape)
 print(torch.zeros((0, 2, 3, 1)).diag_embed(2**31 - 1, dim2=0).shape)
+
+# The stride overflows before the count does.
+try:
+    torch.empty_strided((3, 2**63 - 3, 0), (-1, 2, 0))
+except RuntimeError as e:
+    print(e)
