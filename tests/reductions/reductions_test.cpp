@@ -101,9 +101,24 @@ TEST_P(Reductions, ComplexSumsAreTheSumsOfTheirParts) {
   });
 }
 
+TEST_P(Reductions, ComplexProductsOfUnitsAreExact) {
+  on_inputs({kDouble}, 1, [](const Tensor& turns, int64_t dim) {
+    const auto power_of_i = [](const Tensor& n) {
+      return tensor({Complex(1, 0), Complex(0, 1), Complex(-1, 0), Complex(0, -1)})
+          .take(n.to(kLong) % 4);
+    };
+    for (const ScalarType dtype : {kComplexFloat, kComplexDouble}) {
+      const Tensor x = empty_like(turns, dtype).copy_(power_of_i(turns));
+      EXPECT_EQ(values<Complex>(x.prod(dim)), values<Complex>(power_of_i(turns.sum(dim))));
+    }
+  });
+}
+
 TEST_P(Reductions, OneNaNAnywhereIsTheExtreme) {
   for (int64_t place = 0; place < 150; ++place) {
-    const Tensor x = zeros({150, 20});
+    // Short lines are taken side by side.
+    const Tensor x = zeros({place < 30 ? 30 : 150, 20});
+    x[-1].fill_(std::numeric_limits<double>::quiet_NaN());
     x[place].fill_(std::numeric_limits<double>::quiet_NaN());
     for (const Tensor& laid_out : {x, x.t().contiguous().t()}) {
       ASSERT_TRUE(laid_out.amax(0).isnan().all().item<bool>());
@@ -199,7 +214,7 @@ std::vector<Complex> plain_product(const Tensor& left, const Tensor& right) {
 TEST_P(Reductions, MatrixProductsWithAndWithoutACblas) {
   constexpr std::array kDTypes{kShort, kInt,    kLong,         kHalf,
                                kFloat, kDouble, kComplexFloat, kComplexDouble};
-  constexpr std::array kSides{1, 1, 2, 3, 4, 5, 8, 9, 17, 33, 70, 131, 261};
+  constexpr std::array kSides{1, 1, 2, 3, 4, 5, 8, 9, 17, 33, 53, 70, 131, 261};
   for (int round = 0; round < 150; ++round) {
     const auto side = [&] { return int64_t{kSides[draws.below(kSides.size())]}; };
     // The first is large enough to share among threads.
@@ -230,6 +245,19 @@ TEST_P(Reductions, MatrixProductsWithAndWithoutACblas) {
                        first_of(right),
                        true});
     ASSERT_EQ(values<Complex>(product[0]), values<Complex>(doubled));
+  }
+}
+
+TEST_P(Reductions, NarrowProductsAreMadeInPieces) {
+  for (const auto& [batch, shape] :
+       {std::pair(1, ProductShape{2, 9000, 3}), std::pair(1, ProductShape{1100, 2, 260}),
+        std::pair(70, ProductShape{60, 3, 70})}) {
+    const Tensor left = input({batch, shape.rows, shape.depth}, kShort, 3);
+    const Tensor right = input({batch, shape.depth, shape.columns}, kShort, 3);
+    const auto expected = rounded(plain_product(left, right), kShort);
+    ASSERT_EQ(values<Complex>(left.matmul(right.squeeze(0))), expected);
+    const Tensor bias = input({shape.columns}, kShort, 3);
+    ASSERT_EQ(values(linear(left[0], right[0].t(), bias)), values(left[0].mm(right[0]) + bias));
   }
 }
 

@@ -12,7 +12,7 @@
 #define HWY_TARGET_INCLUDE "kernels/folds.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/vector-inl.hpp"
+#include "kernels/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
@@ -49,23 +49,20 @@ struct Product {
 
   template <class T>
   static HWY_INLINE T numbers(T a, T b) {
-    if constexpr (kIsComplex<T>) {
-      // std::complex would call a slow function that recovers infinities.
-      return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-    } else {
-      return a * b;
-    }
+    return times(a, b);
   }
   template <class V>
   static HWY_INLINE V vectors(V a, V b) {
-    return hn::Mul(a, b);
+    return a * b;
   }
-  template <class D>
-  static HWY_INLINE hn::TFromD<D> lanes(D d, hn::Vec<D> v) {
-    std::array<hn::TFromD<D>, hn::MaxLanes(D())> factors;
-    hn::StoreU(v, d, factors.data());
-    hn::TFromD<D> product = 1;
-    for (const auto factor : factors) product *= factor;
+  template <class D, class V>
+  static HWY_INLINE auto lanes(D d, V v) {
+    using Lane = hn::TFromD<D>;
+    using T = std::conditional_t<std::is_same_v<V, hn::Vec<D>>, Lane, std::complex<Lane>>;
+    std::array<T, hn::MaxLanes(D())> factors;
+    store_elements<T>(v, d, reinterpret_cast<std::byte*>(factors.data()));
+    T product = 1;
+    for (const T factor : factors) product = times(product, factor);
     return product;
   }
 };
@@ -104,12 +101,6 @@ struct Extreme {
   }
 };
 
-/// Highway's name for an element type.
-template <class T>
-using Lane =
-    std::conditional_t<std::is_same_v<T, Half>, hwy::float16_t,
-                       std::conditional_t<std::is_same_v<T, BFloat16>, hwy::bfloat16_t, T>>;
-
 template <class Op, class Element, class Total>
 struct Loops {
   /// A sum of complex numbers is two sums of real ones.
@@ -120,18 +111,21 @@ struct Loops {
   }
 
   template <class D>
-  static HWY_INLINE hn::Vec<D> vector_at(D d, const std::byte* run, int64_t index) {
-    const auto elements = load(hn::Rebind<Lane<Element>, D>(), run + index * sizeof(Element));
-    if constexpr (std::is_same_v<Element, Total>) {
-      return elements;
+  static HWY_INLINE auto vector_at(D d, const std::byte* run, int64_t index) {
+    const std::byte* from = run + index * sizeof(Element);
+    if constexpr (std::is_same_v<LaneFor<Element>, hn::TFromD<D>>) {
+      return load_elements<Element>(d, from);
+    } else if constexpr (kIsComplex<Element>) {
+      const auto parts = load_elements<Element>(hn::Rebind<float, D>(), from);
+      return Parts<hn::Vec<D>>{hn::PromoteTo(d, parts.real), hn::PromoteTo(d, parts.imag)};
     } else {
-      return hn::PromoteTo(d, elements);
+      return hn::PromoteTo(d, load(hn::Rebind<Element, D>(), from));
     }
   }
 
   /// Four vectors, `step` bytes apart, as one. Only the last step waits for the running total.
   template <class D>
-  static HWY_INLINE hn::Vec<D> four_at(D d, const std::byte* run, int64_t index, int64_t step) {
+  static HWY_INLINE auto four_at(D d, const std::byte* run, int64_t index, int64_t step) {
     return Op::vectors(
         Op::vectors(vector_at(d, run, index), vector_at(d, run + step, index)),
         Op::vectors(vector_at(d, run + 2 * step, index), vector_at(d, run + 3 * step, index)));
@@ -152,12 +146,12 @@ struct Loops {
     for (int64_t i = 0; i < count; ++i) add_to(totals, i, element_at<Total>(others, i));
   }
 
-  /// The whole vectors at the start of a run, as one.
+  /// The whole vectors at the start of a run, of which there is at least one, as one.
   template <class D>
-  static HWY_INLINE hn::Vec<D> vectors_of(D d, const std::byte* run, int64_t count) {
+  static HWY_INLINE auto vectors_of(D d, const std::byte* run, int64_t count) {
     const int64_t lanes = hn::Lanes(d);
-    auto vector = hn::Set(d, Op::template kIdentity<Total>);
-    int64_t i = 0;
+    auto vector = vector_at(d, run, 0);
+    int64_t i = lanes;
     for (; i + 4 * lanes <= count; i += 4 * lanes) {
       vector = Op::vectors(vector, four_at(d, run, i, lanes * sizeof(Element)));
     }
@@ -177,14 +171,8 @@ struct Loops {
                  Op::lanes(d, hn::OddEven(parts, hn::Zero(d)))};
         i = count - count % pairs;
       }
-    } else if constexpr (kIsComplex<Total>) {
-      for (; i + 4 <= count; i += 4) {
-        const Total first = Op::numbers(number_at(run, i), number_at(run, i + 1));
-        const Total second = Op::numbers(number_at(run, i + 2), number_at(run, i + 3));
-        total = Op::numbers(total, Op::numbers(first, second));
-      }
     } else {
-      const hn::ScalableTag<Total> d;
+      const hn::ScalableTag<LaneFor<Total>> d;
       if (const int64_t lanes = hn::Lanes(d); count >= lanes) {
         total = Op::lanes(d, vectors_of(d, run, count));
         i = count - count % lanes;
@@ -204,13 +192,11 @@ struct Loops {
   static HWY_INLINE void add_rows(std::byte* totals, const std::byte* run, int64_t pitch,
                                   int64_t count) {
     int64_t i = 0;
-    if constexpr (!kIsComplex<Total>) {
-      const hn::ScalableTag<Total> d;
-      for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
-        std::byte* total = totals + i * sizeof(Total);
-        const auto rows = kFourRows ? four_at(d, run, i, pitch) : vector_at(d, run, i);
-        store(Op::vectors(load(d, total), rows), d, total);
-      }
+    const hn::ScalableTag<LaneFor<Total>> d;
+    for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+      std::byte* total = totals + i * sizeof(Total);
+      const auto rows = kFourRows ? four_at(d, run, i, pitch) : vector_at(d, run, i);
+      store_elements<Total>(Op::vectors(load_elements<Total>(d, total), rows), d, total);
     }
     // The same order as in a vector, since threads may cut a row anywhere.
     for (; i < count; ++i) {

@@ -15,7 +15,7 @@
 // After foreach_target.h, which includes this file once for each target.
 #include <hwy/contrib/math/math-inl.h>
 
-#include "kernels/vector-inl.hpp"
+#include "kernels/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
@@ -138,7 +138,8 @@ void softmax_of(const Lines& lines) {
 
 template <class T>
 void softmax_of(const Columns& columns) {
-  const auto [dtype, count, length, source, source_pitch, values, values_pitch] = columns;
+  const auto [dtype, count, length, source, source_pitch, values, values_pitch, kept, indices] =
+      columns;
   std::array<T, Columns::kMostCount> operands;
   std::array<double, Columns::kMostCount> sums;
   const auto fold_down = [&](Combine combine, const std::byte* data, int64_t pitch, void* totals) {
@@ -208,6 +209,62 @@ void first_extremes_kernel(const Lines& lines, bool largest) {
   dispatch_ordered(lines.dtype, [&]<class T>(std::type_identity<T>) { index_extremes<T>(lines); });
 }
 
+template <class T, bool kLargest>
+void index_extremes(const Columns& columns) {
+  const hn::ScalableTag<T> d;
+  const hn::RebindToSigned<decltype(d)> ints;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  for (int64_t first = 0; first < columns.count; first += kLanes) {
+    const int64_t width = std::min(kLanes, columns.count - first);
+    const std::byte* source = columns.source + first * sizeof(T);
+    auto best = load_elements<T>(d, source, width);
+    auto best_row = hn::Zero(ints);
+    for (int64_t row = 1; row < columns.length; ++row) {
+      const auto next = load_elements<T>(d, source + row * columns.source_pitch, width);
+      auto wins = hn::Not(kLargest ? next <= best : next >= best);
+      if constexpr (std::is_floating_point_v<T>) wins = hn::AndNot(hn::IsNaN(best), wins);
+      best = choose(wins, next, best);
+      best_row = choose(hn::RebindMask(ints, wins), hn::Set(ints, row), best_row);
+    }
+    store_elements<T>(best, d, columns.values + first * sizeof(T), width);
+    std::array<hn::TFromD<decltype(ints)>, kLanes> rows;
+    hn::StoreU(best_row, ints, rows.data());
+    std::copy_n(rows.begin(), width, columns.indices + first);
+  }
+}
+
+void column_extremes_kernel(const Columns& columns, bool largest) {
+  dispatch_ordered(columns.dtype, [&]<class T>(std::type_identity<T>) {
+    largest ? index_extremes<T, true>(columns) : index_extremes<T, false>(columns);
+  });
+}
+
+/// Each two rows are compared once, and the one that goes later gains a place.
+template <class Key>
+void rank_keys(const Key* keys, Key* ranks, int64_t length) {
+  const hn::CappedTag<Key, kRankedColumns> d;
+  const auto one = hn::Set(d, 1);
+  for (int64_t column = 0; column < kRankedColumns; column += hn::Lanes(d)) {
+    for (int64_t row = 0; row < length; ++row) {
+      const auto key = hn::LoadU(d, keys + row * kRankedColumns + column);
+      auto rank = hn::Set(d, row);
+      for (int64_t at = column; at < row * kRankedColumns; at += kRankedColumns) {
+        const auto overtaken = hn::IfThenElseZero(key < hn::LoadU(d, keys + at), one);
+        rank = rank - overtaken;
+        hn::StoreU(hn::LoadU(d, ranks + at) + overtaken, d, ranks + at);
+      }
+      hn::StoreU(rank, d, ranks + row * kRankedColumns + column);
+    }
+  }
+}
+
+void rank_narrow_kernel(const uint32_t* keys, uint32_t* ranks, int64_t length) {
+  rank_keys(keys, ranks, length);
+}
+void rank_wide_kernel(const uint64_t* keys, uint64_t* ranks, int64_t length) {
+  rank_keys(keys, ranks, length);
+}
+
 }  // namespace
 }  // namespace strided::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -221,6 +278,9 @@ HWY_EXPORT(column_sums_kernel);
 HWY_EXPORT(line_softmax_kernel);
 HWY_EXPORT(column_softmax_kernel);
 HWY_EXPORT(first_extremes_kernel);
+HWY_EXPORT(column_extremes_kernel);
+HWY_EXPORT(rank_narrow_kernel);
+HWY_EXPORT(rank_wide_kernel);
 
 }  // namespace
 
@@ -238,6 +298,18 @@ void softmax(const Columns& columns) { HWY_DYNAMIC_DISPATCH(column_softmax_kerne
 
 void first_extremes(const Lines& lines, bool largest) {
   HWY_DYNAMIC_DISPATCH(first_extremes_kernel)(lines, largest);
+}
+
+void first_extremes(const Columns& columns, bool largest) {
+  HWY_DYNAMIC_DISPATCH(column_extremes_kernel)(columns, largest);
+}
+
+void rank_columns(const uint32_t* keys, uint32_t* ranks, int64_t length) {
+  HWY_DYNAMIC_DISPATCH(rank_narrow_kernel)(keys, ranks, length);
+}
+
+void rank_columns(const uint64_t* keys, uint64_t* ranks, int64_t length) {
+  HWY_DYNAMIC_DISPATCH(rank_wide_kernel)(keys, ranks, length);
 }
 
 }  // namespace strided::kernels

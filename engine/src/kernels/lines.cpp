@@ -5,9 +5,11 @@
 #include <bit>
 
 #include "kernels/copy.hpp"
+#include "kernels/few.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/plan.hpp"
 #include "kernels/scratch.hpp"
+#include "kernels/short_run.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
@@ -26,29 +28,34 @@ constexpr int64_t kFewColumns = 8;
 
 enum Operand : uint8_t { kValues, kSource, kIndices };
 
-/// One operand's lines in a block, and their dense form.
+/// One operand's lines in a block, and their dense form. Each element of the block stands for the
+/// lines along the `inner` axes, the slowest first.
 class Stage {
  public:
-  Stage(Operand operand, const Strided& elements, size_t dim, int64_t length, ScalarType as)
-      : operand_(operand),
-        stored_(elements.dtype),
-        as_(as),
-        length_(length),
-        stride_(length > 1 ? elements.strides[dim] : 1) {}
-
-  bool crosses_rows() const { return stride_ > 1; }
+  Stage(Operand operand, const Strided& elements, size_t dim, int64_t length, ScalarType as,
+        ArrayRef<Axis> inner)
+      : operand_(operand), stored_(elements.dtype), as_(as), sizes_(2), strides_(2) {
+    for (const Axis& axis : inner) {
+      sizes_.push_back(axis.size);
+      strides_.push_back(stride_along(axis));
+    }
+    sizes_.push_back(length);
+    strides_.push_back(length > 1 ? elements.strides[dim] : 1);
+    dense_.resize(sizes_.size());
+  }
 
   /// Where the loop finds or leaves the block's lines.
-  std::byte* place(const Block& block) {
-    const auto unit = static_cast<int64_t>(elementSize(stored_));
-    sizes_ = {block.outer.size, block.inner.size, length_};
-    strides_ = {block.outer.steps[operand_] / unit, block.inner.steps[operand_] / unit, stride_};
-    dense_ = {block.inner.size * length_, length_, 1};
+  std::byte* place(const Block& block, bool side_by_side) {
+    sizes_[0] = block.outer.size;
+    sizes_[1] = block.inner.size;
+    strides_[0] = stride_along(block.outer);
+    strides_[1] = stride_along(block.inner);
+    int64_t count = side_by_side ? 1 : sizes_.back();
+    for (size_t d = sizes_.size() - 1; d-- > 0; count *= sizes_[d]) dense_[d] = count;
+    dense_.back() = side_by_side ? count : 1;
     data_ = block.data[operand_];
-    bool is_dense = stored_ == as_;
-    for (size_t d = 0; d < sizes_.size(); ++d)
-      is_dense &= sizes_[d] == 1 || strides_[d] == dense_[d];
-    buffer_ = is_dense ? nullptr : scratch_.reserve(sizes_[0] * dense_[0], elementSize(as_));
+    const bool is_dense = stored_ == as_ && lie_alike(sizes_, strides_, dense_);
+    buffer_ = is_dense ? nullptr : scratch_.reserve(count_of(sizes_), elementSize(as_));
     return is_dense ? data_ : buffer_;
   }
 
@@ -60,14 +67,16 @@ class Stage {
   }
 
  private:
+  int64_t stride_along(const Axis& axis) const {
+    return axis.steps[operand_] / static_cast<int64_t>(elementSize(stored_));
+  }
+
   Operand operand_;
   ScalarType stored_;
   ScalarType as_;
-  int64_t length_;
-  int64_t stride_;
-  std::array<int64_t, 3> sizes_{};
-  std::array<int64_t, 3> strides_{};
-  std::array<int64_t, 3> dense_{};
+  DimVector sizes_;
+  DimVector strides_;
+  DimVector dense_;
   std::byte* data_ = nullptr;
   std::byte* buffer_ = nullptr;
   Scratch scratch_;
@@ -76,50 +85,66 @@ class Stage {
 }  // namespace
 
 void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarType as,
-           FunctionRef<const Lines&> loop, int64_t weight) {
+           const LineLoop& loop) {
   const int64_t length = sizes[dim];
+  const auto unit = static_cast<int64_t>(elementSize(as));
   DimVector others(sizes);
   others[dim] = 1;
   const std::array all{operands.values, operands.source,
                        operands.indices.value_or(operands.values)};
   const Plan plan(others, all, Order::Source);
+  const bool side_by_side =
+      length <= loop.short_length && plan.numel() >= kFewColumns && count_of(sizes) > kFewElements;
+
+  const auto lines_in = [&](int64_t nbytes) {
+    return std::max<int64_t>(nbytes / unit / length, 1);
+  };
+  int64_t lines = lines_in(kTileBytes);
+  if (side_by_side) {
+    lines = std::clamp(lines, kLeastColumnTile / 2, Columns::kMostCount);
+  } else if (length > 1 && std::max(all[kSource].strides[dim], all[kValues].strides[dim]) > 1) {
+    lines = std::max(lines, std::min(kCrossingLines, lines_in(kCrossingTileBytes)));
+  }
 
   const auto run = [&](const Plan& part) {
-    Stage source(kSource, all[kSource], dim, length, as);
-    Stage values(kValues, all[kValues], dim, operands.kept, as);
-    Stage indices(kIndices, all[kIndices], dim, operands.kept, kLong);
-
-    const auto lines_in = [&](int64_t nbytes) {
-      return std::max<int64_t>(nbytes / static_cast<int64_t>(elementSize(as)) / length, 1);
-    };
-    int64_t lines = lines_in(kTileBytes);
-    if (source.crosses_rows() || values.crosses_rows()) {
-      lines = std::max(lines, std::min(kCrossingLines, lines_in(kCrossingTileBytes)));
-    }
+    // Where two axes have too few lines for a tile, it takes more.
     Plan tiled(part);
-    const int64_t columns = std::min(part.axis(0).size, lines);
-    tiled.tile(columns, lines / columns);
+    std::array<Axis, 4> room;
+    Axis* const end = room.data() + room.size();
+    Axis* first = end;
+    int64_t inner_lines = 1;
+    while (tiled.rank() > 2 && first != room.data() &&
+           2 * inner_lines * tiled.axis(0).size * tiled.axis(1).size <= lines) {
+      *--first = tiled.take_axis(0);
+      inner_lines *= first->size;
+    }
+    const int64_t columns = std::min(tiled.axis(0).size, lines / inner_lines);
+    tiled.tile(columns, lines / inner_lines / columns);
 
+    const ArrayRef<Axis> inner(first, end - first);
+    Stage source(kSource, all[kSource], dim, length, as, inner);
+    Stage values(kValues, all[kValues], dim, operands.kept, as, inner);
+    Stage indices(kIndices, all[kIndices], dim, operands.kept, kLong, inner);
     tiled.run([&](const Block& block) {
-      const Lines tile{
-          as,
-          block.outer.size * block.inner.size,
-          length,
-          source.place(block),
-          operands.kept,
-          values.place(block),
-          operands.indices ? reinterpret_cast<int64_t*>(indices.place(block)) : nullptr};
+      const int64_t count = block.outer.size * block.inner.size * inner_lines;
+      const std::byte* from = source.place(block, side_by_side);
+      std::byte* to = values.place(block, side_by_side);
+      auto* places = operands.indices
+                         ? reinterpret_cast<int64_t*>(indices.place(block, side_by_side))
+                         : nullptr;
       source.read();
-      loop(tile);
+      side_by_side ? loop.columns({as, count, length, from, count * unit, to, count * unit,
+                                   operands.kept, places})
+                   : loop.lines({as, count, length, from, operands.kept, to, places});
       values.write();
       indices.write();
     });
   };
-  plan.divide(run, std::min(length, kBytesPerThread) * weight);
+  plan.divide(run, std::min(length, kBytesPerThread) * loop.weight);
 }
 
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
-                   FunctionRef<const Columns&> loop, int64_t weight) {
+                   const LineLoop& loop) {
   if (dim >= sizes.size() || values.strides[dim] < kFewColumns) return false;
   const int64_t length = sizes[dim];
   const auto unit = static_cast<int64_t>(elementSize(values.dtype));
@@ -129,16 +154,17 @@ bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const S
   const Axis& row = plan.axis(0);
   if (source.dtype != values.dtype || row.size < kFewColumns || row.steps[kSource] != unit) {
     copy(sizes, values, source);
-    return along_columns(sizes, dim, values, values, loop, weight);
+    return along_columns(sizes, dim, values, values, loop);
   }
   const auto fitting = std::bit_floor<uint64_t>(kColumnTileBytes / unit / length);
   plan.tile(std::clamp<int64_t>(fitting, kLeastColumnTile, Columns::kMostCount), 1);
   plan.run_parallel(
       [&](const Block& block) {
-        loop({values.dtype, block.inner.size, length, block.data[kSource],
-              source.strides[dim] * unit, block.data[kValues], values.strides[dim] * unit});
+        loop.columns({values.dtype, block.inner.size, length, block.data[kSource],
+                      source.strides[dim] * unit, block.data[kValues], values.strides[dim] * unit,
+                      length, nullptr});
       },
-      std::min(length, kBytesPerThread) * weight);
+      std::min(length, kBytesPerThread) * loop.weight);
   return true;
 }
 

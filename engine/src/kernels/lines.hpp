@@ -31,11 +31,6 @@ struct LineOperands {
   int64_t kept;
 };
 
-/// No size is 0, nor is `kept`. The loop reads the source and writes the values as dtype `as`.
-/// `weight` is as in `Plan::run_parallel`.
-void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarType as,
-           FunctionRef<const Lines&> loop, int64_t weight = 1);
-
 /// `count` lines that lie side by side: a dense row holds one element of each. Pitches are the
 /// bytes from a row to the next.
 struct Columns {
@@ -48,13 +43,29 @@ struct Columns {
   int64_t source_pitch;
   std::byte* values;
   int64_t values_pitch;
+  /// As in Lines. The rows of indices follow each other.
+  int64_t kept;
+  int64_t* indices;
 };
+
+struct LineLoop {
+  FunctionRef<const Lines&> lines;
+  /// Lines of up to `short_length` go to this, as they would leave vectors along them mostly empty.
+  FunctionRef<const Columns&> columns;
+  int64_t short_length;
+  /// As in `Plan::run_parallel`.
+  int64_t weight;
+};
+
+/// No size is 0, nor is `kept`. The loop reads the source and writes the values as dtype `as`.
+void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarType as,
+           const LineLoop& loop);
 
 /// As `along`, with no buffer, into contiguous `values` of the source's sizes and the loop's dtype.
 /// The loop's source may be its values. If too few lines lie side by side there, this does nothing
 /// and returns false.
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
-                   FunctionRef<const Columns&> loop, int64_t weight = 1);
+                   const LineLoop& loop);
 
 /// The narrowest of int32, int64, float and double that holds every value of a real `dtype`.
 constexpr ScalarType ordered_dtype(ScalarType dtype) {
@@ -82,8 +93,18 @@ void softmax(const Columns& columns);
 
 /// Keeps each line's first NaN or else its first largest or smallest value, in an ordered dtype.
 void first_extremes(const Lines& lines, bool largest);
+void first_extremes(const Columns& columns, bool largest);
 
 /// Keeps the start of each line's stable sort, in an ordered dtype. NaN is the largest value.
 void sort(const Lines& lines, bool descending);
+/// For a length of up to kMostRanked.
+void sort(const Columns& columns, bool descending);
+
+inline constexpr int64_t kMostRanked = 64;
+inline constexpr int64_t kRankedColumns = 16;
+
+/// Gives each key its place in the stable sort of its column. Rows have kRankedColumns keys.
+void rank_columns(const uint32_t* keys, uint32_t* ranks, int64_t length);
+void rank_columns(const uint64_t* keys, uint64_t* ranks, int64_t length);
 
 }  // namespace strided::kernels

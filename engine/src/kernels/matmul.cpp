@@ -1,3 +1,4 @@
+// Products of narrow dtypes, which are converted to a wide one in pieces that stay in the cache.
 #include "kernels/matmul.hpp"
 
 #include <algorithm>
@@ -5,125 +6,105 @@
 
 #include "kernels/copy.hpp"
 #include "kernels/matrix.hpp"
-#include "kernels/parallel.hpp"
-#include "kernels/plan.hpp"
 #include "kernels/scratch.hpp"
-#include "layout/arithmetic.hpp"
+#include "kernels/short_run.hpp"
+#include "layout/dense.hpp"
 
 namespace strided::kernels {
 namespace {
 
-// Sizes of one product, in multiplications.
-/// Up to here, a call of a CBLAS or a copy of an operand costs more than the product.
-constexpr int64_t kTinyProduct = 64;
-/// Up to here, threads share out a batch of the loops' products rather than the rows of each.
-constexpr int64_t kSmallProduct = int64_t{1} << 18;
+/// How many elements of the result are made at once.
+constexpr int64_t kResultPiece = int64_t{1} << 18;
+/// Where there are so few results that each input is read about once, this many of those are
+/// converted at once.
+constexpr int64_t kFewResults = 16;
+constexpr int64_t kInputPiece = int64_t{1} << 13;
 
-/// By a right matrix of at most this many elements in dense rows, the loops beat a CBLAS.
-constexpr int64_t kSmallMatrix = 64;
-/// In a larger one they want dense rows if those are this long, and otherwise dense columns.
-constexpr int64_t kLongRow = 8;
-
-Matrix matrix_of(const Strided& operand, int64_t rows, int64_t columns) {
-  const IntArrayRef strides = operand.strides.slice(operand.strides.size() - 2);
-  return {operand.data, rows > 1 ? strides[0] : 1, columns > 1 ? strides[1] : 1};
+DimVector sizes_of(IntArrayRef batch, int64_t rows, int64_t columns) {
+  DimVector sizes(batch);
+  sizes.push_back(rows);
+  sizes.push_back(columns);
+  return sizes;
 }
 
-/// Holds a dense copy of the last matrix that it was given, as a broadcast one comes many times.
-class Packer {
+/// The operand from `index` on along a dim.
+Strided from(Strided operand, size_t dim, int64_t index) {
+  operand.data += index * operand.strides[dim] * static_cast<int64_t>(elementSize(operand.dtype));
+  return operand;
+}
+
+/// Room for matrices in their `product_dtype`.
+class Widened {
  public:
-  Matrix pack(const Matrix& matrix, ScalarType dtype, int64_t rows, int64_t columns,
-              bool by_columns) {
-    if (std::exchange(source_, matrix.data) == matrix.data) return packed_;
-    packed_ = {scratch_.reserve(rows * columns, elementSize(dtype)), by_columns ? 1 : columns,
-               by_columns ? rows : 1};
-    copy({rows, columns}, {packed_.data, {packed_.row_stride, packed_.column_stride}, dtype},
-         {matrix.data, {matrix.row_stride, matrix.column_stride}, dtype});
-    return packed_;
-  }
-
- private:
-  const std::byte* source_ = nullptr;
-  Matrix packed_{};
-  Scratch scratch_;
-};
-
-/// Does one thread's products, which differ only in where they lie.
-class Multiplier {
- public:
-  void by_blas(MatrixProduct product) {
-    const auto [rows, depth, columns] = product.shape;
-    const auto suited = [&](Packer& packer, const Matrix& matrix, int64_t height, int64_t width) {
-      if (suits_blas(matrix, height, width)) return matrix;
-      const bool by_columns = matrix.row_stride < matrix.column_stride;
-      return packer.pack(matrix, product.dtype, height, width, by_columns);
-    };
-    product.left = suited(left_, product.left, rows, depth);
-    product.right = suited(right_, product.right, depth, columns);
-    multiply_by_blas(product);
-  }
-
-  void by_loops(MatrixProduct product) {
-    const auto [rows, depth, columns] = product.shape;
-    const bool by_columns = columns < kLongRow && depth * columns > kSmallMatrix;
-    const int64_t stride = by_columns ? product.right.row_stride : product.right.column_stride;
-    // A copy pays only if it is read several times.
-    if (stride != 1 && rows > 2) {
-      product.right = right_.pack(product.right, product.dtype, depth, columns, by_columns);
+  /// A matrix that `narrow` repeats is held once.
+  Strided hold(DimVector sizes, const Strided& narrow, bool by_columns, bool copies = true) {
+    const size_t row = sizes.size() - 2;
+    for (size_t d = 0; d < row; ++d) {
+      if (narrow.strides[d] == 0) sizes[d] = 1;
     }
-    const auto unit = static_cast<int64_t>(elementSize(product.dtype));
-    parallel_for(rows, saturating_product(depth, columns), [&](int64_t begin, int64_t end) {
-      MatrixProduct part = product;
-      part.shape.rows = end - begin;
-      part.target += begin * part.shape.columns * unit;
-      part.left.data += begin * part.left.row_stride * unit;
-      multiply_by_loops(part);
-    });
+    strides_ = contiguous_strides(sizes);
+    for (size_t d = 0; d < row; ++d) {
+      if (sizes[d] == 1) strides_[d] = 0;
+    }
+    if (by_columns) {
+      strides_[row] = 1;
+      strides_[row + 1] = sizes[row];
+    }
+    const ScalarType dtype = product_dtype(narrow.dtype);
+    const Strided wide{scratch_.reserve(count_of(sizes), elementSize(dtype)), strides_, dtype};
+    if (copies) copy(sizes, wide, narrow);
+    return wide;
   }
 
  private:
-  Packer left_;
-  Packer right_;
+  DimVector strides_;
+  Scratch scratch_;
 };
 
 }  // namespace
 
 void multiply(IntArrayRef batch, const ProductShape& shape, const Strided& target,
               const Strided& left, const Strided& right, bool adds) {
-  const MatrixProduct first{target.dtype,
-                            shape,
-                            target.data,
-                            matrix_of(left, shape.rows, shape.depth),
-                            matrix_of(right, shape.depth, shape.columns),
-                            adds};
-  const int64_t work = saturating_product(shape.rows * shape.columns, shape.depth);
-  const bool suits_loops = !isComplexType(target.dtype) && first.right.column_stride == 1 &&
-                           shape.columns > 1 && shape.depth * shape.columns <= kSmallMatrix;
-  const bool is_tiny = work <= kTinyProduct || (suits_loops && work <= kSmallProduct);
-  const bool uses_blas = !suits_loops && has_blas_for(target.dtype, shape);
-
-  const auto run = [&](const Plan& part) {
-    Multiplier multiplier;
-    part.run([&](const Block& block) {
-      MatrixProduct product = first;
-      for (int64_t row = 0; row < block.outer.size; ++row) {
-        for (int64_t column = 0; column < (is_tiny ? 1 : block.inner.size); ++column) {
-          product.target = block.at(0, row, column);
-          product.left.data = block.at(1, row, column);
-          product.right.data = block.at(2, row, column);
-          if (is_tiny) {
-            multiply_by_loops(product, block.inner);
-          } else {
-            uses_blas ? multiplier.by_blas(product) : multiplier.by_loops(product);
-          }
-        }
-      }
-    });
+  if (product_dtype(target.dtype) == target.dtype) {
+    return multiply_wide(batch, shape, target, left, right, adds);
+  }
+  const auto [rows, depth, columns] = shape;
+  const size_t row = batch.size();
+  const bool by_dots = wants_columns(target.dtype, shape);
+  const bool turns_left = !by_dots && left.strides[row] < left.strides[row + 1];
+  Widened lefts;
+  Widened rights;
+  Widened results;
+  const auto widen = [&](int64_t start, int64_t length) {
+    return std::pair(
+        lefts.hold(sizes_of(batch, rows, length), from(left, row + 1, start), turns_left),
+        rights.hold(sizes_of(batch, length, columns), from(right, row, start), by_dots));
   };
-  const Plan plan(batch, {target, left, right});
-  const bool shares_batch =
-      uses_blas ? blas_starts_no_threads(target.dtype, shape) : work <= kSmallProduct;
-  shares_batch ? plan.divide(run, divide_up(work, 16)) : run(plan);
+
+  DimVector sizes = sizes_of(batch, rows, columns);
+  if (count_of(sizes) <= kFewResults) {
+    const Strided sums = results.hold(sizes, target, false, adds);
+    const int64_t most = kInputPiece / (rows + columns);
+    for (int64_t start = 0; start < depth; start += most) {
+      const int64_t length = std::min(most, depth - start);
+      const auto [a, b] = widen(start, length);
+      multiply_wide(batch, {rows, length, columns}, sums, a, b, adds || start > 0);
+    }
+    return copy(sizes, target, sums);
+  }
+
+  const auto [a, b] = widen(0, depth);
+  const int64_t count = sizes[0];
+  const int64_t most =
+      std::max<int64_t>(kResultPiece / (count_of(sizes) / count), row > 0 ? 1 : 256);
+  for (int64_t start = 0; start < count; start += most) {
+    sizes[0] = std::min(most, count - start);
+    const Strided piece = from(target, 0, start);
+    const Strided sums = results.hold(sizes, piece, false, adds);
+    multiply_wide({sizes.data(), row}, {sizes[row], depth, columns}, sums, from(a, 0, start),
+                  row > 0 ? from(b, 0, start) : b, adds);
+    copy(sizes, piece, sums);
+  }
 }
 
 }  // namespace strided::kernels

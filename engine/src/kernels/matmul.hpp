@@ -21,7 +21,7 @@ constexpr ScalarType product_dtype(ScalarType dtype) {
 
 /// Sets each matrix of `target` to a product or, with `adds`, adds the product to it. Each operand
 /// has a stride for each size of `batch`, of which none is 0, and then two for its matrices. All
-/// are of one `product_dtype`. The target is contiguous, and has no byte in common with the others.
+/// are of one dtype. The target is contiguous, and has no byte in common with the others.
 void multiply(IntArrayRef batch, const ProductShape& shape, const Strided& target,
               const Strided& left, const Strided& right, bool adds);
 

@@ -35,6 +35,16 @@ bool suits_blas(const Matrix& matrix, int64_t rows, int64_t columns);
 /// Both matrices suit it.
 void multiply_by_blas(const MatrixProduct& product);
 
+/// Whether the loops want such a right matrix in dense columns, as its rows are too short.
+inline bool wants_columns(ScalarType dtype, const ProductShape& shape) {
+  const auto unit = static_cast<int64_t>(elementSize(product_dtype(dtype)));
+  return shape.columns * unit < 32 && shape.depth * shape.columns > 64;
+}
+
+/// As `multiply`, for a dtype that is its own `product_dtype`.
+void multiply_wide(IntArrayRef batch, const ProductShape& shape, const Strided& target,
+                   const Strided& left, const Strided& right, bool adds);
+
 /// For any strides. It is fastest where the right matrix has dense rows or, if those are short,
 /// where both matrices are dense along the depth. `repeats` steps the target, the left and the
 /// right matrix from one product to the next.

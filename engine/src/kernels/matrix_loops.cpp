@@ -15,11 +15,10 @@ namespace strided::kernels::HWY_NAMESPACE {
 namespace {
 
 /// A panel of the right matrix, this deep and this wide, stays in the cache while all rows pass.
-constexpr int64_t kPanelDepth = 128;
+constexpr int64_t kPanelDepth = 256;
 constexpr int64_t kPanelBytes = 1024;
 
-/// The sums of a tile, of this many rows and vectors, stay in registers.
-constexpr int64_t kTileRows = 4;
+/// The sums of a tile, of six rows and this many vectors, stay in registers.
 constexpr int64_t kTileVectors = HWY_MAX_BYTES >= 64 ? 4 : 2;
 
 /// Strides count elements.
@@ -32,10 +31,16 @@ HWY_INLINE T dot(const std::byte* a, int64_t a_stride, const std::byte* b, int64
     const hn::ScalableTag<T> d;
     const int64_t lanes = hn::Lanes(d);
     if (a_stride == 1 && b_stride == 1 && count >= lanes) {
+      const auto plus_term = [&](int64_t at, auto sums) HWY_ATTR {
+        return hn::MulAdd(load(d, a + at * sizeof(T)), load(d, b + at * sizeof(T)), sums);
+      };
       auto sums = hn::Zero(d);
-      for (; i + lanes <= count; i += lanes) {
-        sums = hn::MulAdd(load(d, a + i * sizeof(T)), load(d, b + i * sizeof(T)), sums);
+      // Only one step in four waits for the running sums.
+      for (; i + 4 * lanes <= count; i += 4 * lanes) {
+        const auto two = plus_term(i + lanes, plus_term(i, hn::Zero(d)));
+        sums = sums + plus_term(i + 3 * lanes, plus_term(i + 2 * lanes, two));
       }
+      for (; i + lanes <= count; i += lanes) sums = plus_term(i, sums);
       sum = hn::ReduceSum(d, sums);
     }
   }
@@ -61,91 +66,140 @@ HWY_INLINE void multiply_by_dots(const MatrixProduct& product) {
   }
 }
 
-/// Part of a product whose right matrix has dense rows.
+/// Part of a product whose right matrix has dense rows. A row of complex numbers is taken as one of
+/// reals, which is multiplied by the real and by the imaginary parts on the left in turn.
 template <class T>
 struct Panel {
-  T* target;
+  using Lane = LaneFor<T>;
+  using D = hn::ScalableTag<Lane>;
+  static constexpr int64_t kParts = sizeof(T) / sizeof(Lane);
+  static constexpr int64_t kLanes = hn::MaxLanes(D());
+
+  /// Strides and the width count lanes.
+  Lane* target;
   int64_t target_stride;
-  const T* left;
+  const Lane* left;
   int64_t left_row_stride;
   int64_t left_column_stride;
-  const T* right;
+  const Lane* right;
   int64_t right_stride;
+  int64_t rows;
   int64_t depth;
+  int64_t width;
   bool adds;
 
-  /// A tile of one vector has `width` columns, which may be fewer than its lanes.
-  template <int64_t kRows, int64_t kVectors>
-  HWY_INLINE void fill_tile(int64_t row, int64_t column, size_t width) const {
-    const hn::ScalableTag<T> d;
-    const int64_t lanes = hn::Lanes(d);
-    const auto read = [&](const T* from) HWY_ATTR {
-      return kVectors == 1 ? hn::LoadN(d, from, width) : hn::LoadU(d, from);
+  /// A tile that reaches past the last row does that row again. Its last vector may be a part.
+  template <int64_t kSums, int64_t kVectors>
+  HWY_NOINLINE void fill_tile(int64_t top, int64_t column) const {
+    constexpr int64_t kRows = kSums / kParts;
+    const D d;
+    const size_t last_width = std::min(kLanes, width - column - (kVectors - 1) * kLanes);
+    const auto read = [&](const Lane* start, int64_t v) HWY_ATTR {
+      const bool is_whole = v + 1 < kVectors || (!kHasMaskedMoves && kVectors > 1);
+      return is_whole ? hn::LoadU(d, start + v * kLanes)
+                      : hn::LoadN(d, start + v * kLanes, last_width);
     };
-    const auto place = [&](int64_t i) {
-      return target + (row + i / kVectors) * target_stride + column + i % kVectors * lanes;
-    };
-    hn::Vec<decltype(d)> sums[kRows * kVectors];
-#pragma GCC unroll 16
-    for (int64_t i = 0; i < kRows * kVectors; ++i) sums[i] = adds ? read(place(i)) : hn::Zero(d);
-    for (int64_t k = 0; k < depth; ++k) {
-#pragma GCC unroll 16
-      for (int64_t i = 0; i < kRows * kVectors; ++i) {
-        const T factor = left[(row + i / kVectors) * left_row_stride + k * left_column_stride];
-        const T* others = right + k * right_stride + column + i % kVectors * lanes;
-        sums[i] = hn::MulAdd(hn::Set(d, factor), read(others), sums[i]);
+    const Lane* factors[kRows];
+    hn::Vec<D> sums[kSums][kVectors];
+#pragma GCC unroll 6
+    for (int64_t s = 0; s < kSums; ++s) {
+      const int64_t row = std::min(top + s / kParts, rows - 1);
+      factors[s / kParts] = left + row * left_row_stride;
+#pragma GCC unroll 4
+      for (int64_t v = 0; v < kVectors; ++v) {
+        sums[s][v] =
+            adds && s % kParts == 0 ? read(target + row * target_stride + column, v) : hn::Zero(d);
       }
     }
-#pragma GCC unroll 16
-    for (int64_t i = 0; i < kRows * kVectors; ++i) {
-      kVectors == 1 ? hn::StoreN(sums[i], d, place(i), width) : hn::StoreU(sums[i], d, place(i));
+    const Lane* others = right + column;
+    for (int64_t k = 0, at = 0; k < depth; ++k, at += left_column_stride, others += right_stride) {
+      hn::Vec<D> terms[kVectors];
+#pragma GCC unroll 4
+      for (int64_t v = 0; v < kVectors; ++v) terms[v] = read(others, v);
+#pragma GCC unroll 6
+      for (int64_t s = 0; s < kSums; ++s) {
+        const auto factor = hn::Set(d, factors[s / kParts][at + s % kParts]);
+#pragma GCC unroll 4
+        for (int64_t v = 0; v < kVectors; ++v)
+          sums[s][v] = hn::MulAdd(factor, terms[v], sums[s][v]);
+      }
+    }
+#pragma GCC unroll 6
+    for (int64_t r = 0; r < kRows; ++r) {
+      Lane* to = target + std::min(top + r, rows - 1) * target_stride + column;
+#pragma GCC unroll 4
+      for (int64_t v = 0; v < kVectors; ++v) {
+        auto sum = sums[r * kParts][v];
+        if constexpr (kIsComplex<T>) {
+          const auto turned = hn::Reverse2(d, sums[r * kParts + 1][v]);
+          sum = hn::OddEven(sum + turned, sum - turned);
+        }
+        v + 1 < kVectors ? hn::StoreU(sum, d, to + v * kLanes)
+                         : hn::StoreN(sum, d, to + v * kLanes, last_width);
+      }
     }
   }
 
-  template <int64_t kRows>
-  HWY_INLINE void fill_rows(int64_t row, int64_t column, int64_t end) const {
-    const int64_t lanes = hn::Lanes(hn::ScalableTag<T>());
-    for (; column + kTileVectors * lanes <= end; column += kTileVectors * lanes) {
-      fill_tile<kRows, kTileVectors>(row, column, lanes);
+  template <int64_t kSums>
+  HWY_INLINE void fill_rows(int64_t top) const {
+    int64_t column = 0;
+    for (; column + kTileVectors * kLanes <= width; column += kTileVectors * kLanes) {
+      fill_tile<kSums, kTileVectors>(top, column);
     }
-    for (; column < end; column += lanes) fill_tile<kRows, 1>(row, column, end - column);
+    if constexpr (kHasMaskedMoves) {
+      if (width - column > 3 * kLanes) return fill_tile<kSums, 4>(top, column);
+      if (width - column > 2 * kLanes) return fill_tile<kSums, 3>(top, column);
+      if (width - column > kLanes) return fill_tile<kSums, 2>(top, column);
+    }
+    for (; column < width; column += kLanes) fill_tile<kSums, 1>(top, column);
+  }
+
+  HWY_INLINE void fill() const {
+    int64_t top = 0;
+    for (; (rows - top) * kParts > 4; top += 6 / kParts) fill_rows<6>(top);
+    if (top < rows) (rows - top) * kParts > 2 ? fill_rows<4>(top) : fill_rows<2>(top);
   }
 };
 
 template <class T>
 HWY_INLINE void multiply_by_tiles(const MatrixProduct& product) {
+  using Lane = LaneFor<T>;
+  constexpr int64_t kParts = Panel<T>::kParts;
   constexpr int64_t kPanelColumns = kPanelBytes / sizeof(T);
   const auto [rows, depth, columns] = product.shape;
   const Matrix& left = product.left;
   const Matrix& right = product.right;
+  const auto at = [](std::byte* data, int64_t index) {
+    return reinterpret_cast<Lane*>(data) + index * kParts;
+  };
+  // A panel that is read once is best read nearly in the order of memory.
+  const int64_t panel_depth = rows <= 2 ? 8 : kPanelDepth;
   for (int64_t column = 0; column < columns; column += kPanelColumns) {
-    const int64_t end = std::min(column + kPanelColumns, columns);
-    for (int64_t k = 0; k < depth; k += kPanelDepth) {
-      const Panel<T> panel{reinterpret_cast<T*>(product.target),
-                           columns,
-                           reinterpret_cast<const T*>(left.data) + k * left.column_stride,
-                           left.row_stride,
-                           left.column_stride,
-                           reinterpret_cast<const T*>(right.data) + k * right.row_stride,
-                           right.row_stride,
-                           std::min(kPanelDepth, depth - k),
-                           product.adds || k > 0};
-      int64_t row = 0;
-      for (; row + kTileRows <= rows; row += kTileRows) {
-        panel.template fill_rows<kTileRows>(row, column, end);
-      }
-      for (; row < rows; ++row) panel.template fill_rows<1>(row, column, end);
+    for (int64_t k = 0; k < depth; k += panel_depth) {
+      Panel<T>{at(product.target, column),
+               columns * kParts,
+               at(left.data, k * left.column_stride),
+               left.row_stride * kParts,
+               left.column_stride * kParts,
+               at(right.data, k * right.row_stride + column),
+               right.row_stride * kParts,
+               rows,
+               std::min(panel_depth, depth - k),
+               std::min(kPanelColumns, columns - column) * kParts,
+               product.adds || k > 0}
+          .fill();
     }
   }
 }
 
 template <class T>
 void multiply_as(MatrixProduct product, const Axis& repeats) {
+  [[maybe_unused]] const bool has_dense_rows =
+      product.right.column_stride == 1 && product.shape.columns > 1;
   for (int64_t i = 0; i < repeats.size; ++i) {
-    if constexpr (kIsComplex<T>) {
+    if constexpr (HWY_TARGET == HWY_SCALAR) {
       multiply_by_dots<T>(product);
     } else {
-      const bool has_dense_rows = product.right.column_stride == 1 && product.shape.columns > 1;
       has_dense_rows ? multiply_by_tiles<T>(product) : multiply_by_dots<T>(product);
     }
     product.target += repeats.steps[0];

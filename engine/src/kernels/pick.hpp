@@ -32,9 +32,10 @@ std::optional<Stray> first_stray(IntArrayRef sizes, const Lookup& lookup);
 
 enum class Write : uint8_t { Assign, Add };
 
-/// Writes to the indexed `target`, at positions that are all inside. Writes to one cell happen in
-/// row-major order. `shares_cells` says that different positions may lead to one cell too.
-void scatter(IntArrayRef sizes, const Strided& target, const Strided& source, Lookups lookups,
+/// Writes to the indexed `target`. Writes to one cell happen in row-major order. `shares_cells`
+/// says that different positions may lead to one cell too. False, with only some of the writes
+/// done, if a position is outside.
+bool scatter(IntArrayRef sizes, const Strided& target, const Strided& source, Lookups lookups,
              Write write, bool shares_cells);
 
 }  // namespace strided::kernels

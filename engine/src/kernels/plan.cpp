@@ -74,6 +74,7 @@ void Plan::merge_neighbours() {
     }
   }
   rank_ = last + 1;
+  pad();
 }
 
 void Plan::pad() {

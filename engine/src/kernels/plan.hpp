@@ -73,6 +73,8 @@ class Plan {
   /// Takes an axis out of the loop, which stays at its index 0. The caller may walk it itself.
   Axis take_axis(size_t index);
   void insert_axis(size_t index, const Axis& axis);
+  /// Makes one axis of each two that every operand walks as one.
+  void merge_neighbours();
   /// Cuts blocks into tiles of at most `rows` rows of `columns` elements.
   void tile(int64_t columns, int64_t rows) { tile_ = {columns, rows}; }
 
@@ -88,7 +90,6 @@ class Plan {
  private:
   static constexpr int64_t kWhole = std::numeric_limits<int64_t>::max();
 
-  void merge_neighbours();
   void pad();
   void run_tiles(const Pointers& corner, FunctionRef<const Block&> body) const;
   size_t axis_to_divide() const;

@@ -54,6 +54,43 @@ HWY_INLINE bool locate_run(const Locator locator, const PositionRun run, int64_t
   return highest < locator.size;
 }
 
+/// Moved on by the wrap, all positions that are inside lie in one range from 0.
+template <class Position>
+HWY_INLINE uint64_t highest_moved(uint64_t wrap, const PositionRun run) {
+  const hn::ScalableTag<uint64_t> d;
+  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  uint64_t highest = 0;
+  int64_t i = 0;
+  if (run.step == sizeof(Position) && run.count >= lanes) {
+    const hn::RebindToSigned<decltype(d)> signed_d;
+    auto highs = hn::Zero(d);
+    for (; i + lanes <= run.count; i += lanes) {
+      const auto given = load(hn::Rebind<Position, decltype(d)>(), run.data + i * run.step);
+      if constexpr (sizeof(Position) == 8) {
+        highs = hn::Max(highs, hn::BitCast(d, given) + hn::Set(d, wrap));
+      } else {
+        highs = hn::Max(highs, hn::BitCast(d, hn::PromoteTo(signed_d, given)) + hn::Set(d, wrap));
+      }
+    }
+    highest = hn::ReduceMax(d, highs);
+  }
+  const auto moved = [&](int64_t at) {
+    return load_element<Position>(run.data + at * run.step) + wrap;
+  };
+  for (; i + 4 <= run.count; i += 4) {
+    highest = std::max(
+        highest, std::max(std::max(moved(i), moved(i + 1)), std::max(moved(i + 2), moved(i + 3))));
+  }
+  for (; i < run.count; ++i) highest = std::max(highest, moved(i));
+  return highest;
+}
+
+bool check_positions(const Locator& locator, const PositionRun& run) {
+  const uint64_t highest = locator.is_int32 ? highest_moved<int32_t>(locator.wrap, run)
+                                            : highest_moved<int64_t>(locator.wrap, run);
+  return highest < locator.size + locator.wrap;
+}
+
 bool locate_positions(const Locator& locator, const PositionRun& run, int64_t* offsets, bool adds) {
   return adds ? locate_run<true>(locator, run, offsets) : locate_run<false>(locator, run, offsets);
 }
@@ -65,7 +102,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace strided::kernels {
 
+HWY_EXPORT(check_positions);
 HWY_EXPORT(locate_positions);
+
+bool lie_inside(const Locator& locator, const PositionRun& run) {
+  return HWY_DYNAMIC_DISPATCH(check_positions)(locator, run);
+}
 
 bool locate(const Locator& locator, const PositionRun& run, int64_t* offsets, bool adds) {
   return HWY_DYNAMIC_DISPATCH(locate_positions)(locator, run, offsets, adds);

@@ -56,6 +56,8 @@ struct PositionRun {
   int64_t count;
 };
 
+bool lie_inside(const Locator& locator, const PositionRun& run);
+
 /// Sets `offsets` to where the positions lead or, if `adds`, adds that. False if one is outside.
 [[nodiscard]] bool locate(const Locator& locator, const PositionRun& run, int64_t* offsets,
                           bool adds);

@@ -36,6 +36,11 @@ struct alignas(kCacheLine) Totals {
 
 int64_t size_of(ScalarType dtype) { return static_cast<int64_t>(elementSize(dtype)); }
 
+/// Whether combining the lanes of each row would cost more than its vectors.
+bool is_short(int64_t reduced_size, const Fold& fold) {
+  return reduced_size < 2 * kShortAxis || reduced_size * size_of(fold.element) < kCacheLine;
+}
+
 /// An axis of the source: its size, and its step in bytes.
 struct Span {
   int64_t size;
@@ -77,7 +82,8 @@ class Reducer {
       : fold_(fold), stored_(stored), kept_step_(kept.step) {
     const auto gap = [](Span span) { return span.step == 0 ? kInt64Max : span.step; };
     const bool both_long = std::min(kept.size, reduced.size) >= kShortAxis;
-    across_ = both_long ? gap(reduced) <= gap(kept) : reduced.size >= kept.size;
+    across_ = both_long ? gap(reduced) <= gap(kept) && !is_short(reduced.size, fold)
+                        : reduced.size >= kept.size;
     const auto [columns, rows] = across_ ? std::pair(reduced, kept) : std::pair(kept, reduced);
     is_gathered_ = stored != fold.element || (columns.step != size_of(stored) && columns.size > 1);
     const int64_t area = kBufferBytes / size_of(fold.element);
@@ -181,13 +187,17 @@ size_t longest_axis(const Plan& plan) {
 }
 
 /// Puts a long axis in place of a first one that is too short for a vector loop.
-void prefer_long_axes(Plan& kept, Plan& reduced) {
+void prefer_long_axes(Plan& kept, Plan& reduced, const Fold& fold) {
   if (reduced.rank() > 1 && reduced.axis(0).size < kShortAxis) {
     reduced.insert_axis(0, reduced.take_axis(longest_axis(reduced)));
   }
   if (kept.rank() < 2 || kept.axis(0).size >= kShortAxis) return;
+  // A dense row that fills a cache line is read faster than any other is gathered.
+  const Axis& row = kept.axis(0);
+  if (row.steps[1] == size_of(fold.element) && row.size * row.steps[1] >= kCacheLine) return;
   const size_t longest = longest_axis(kept);
-  if (reduced.axis(0).size < kShortAxis || kept.axis(longest).steps[1] < reduced.axis(0).steps[0]) {
+  if (is_short(reduced.axis(0).size, fold) ||
+      kept.axis(longest).steps[1] < reduced.axis(0).steps[0]) {
     kept.insert_axis(0, kept.take_axis(longest));
   }
 }
@@ -214,7 +224,7 @@ void store_totals(const Block& block, ScalarType dtype, std::byte* totals, Scala
 /// `outputs` walks the kept dims of the target and the source, and `reduced` the source's others.
 void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType source,
                     const Fold& fold, double divisor) {
-  prefer_long_axes(outputs, reduced);
+  prefer_long_axes(outputs, reduced, fold);
 
   const Box whole(reduced);
   const Axis row = outputs.axis(0);

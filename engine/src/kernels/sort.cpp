@@ -153,7 +153,48 @@ void sort_lines(const Lines& lines, bool descending) {
   }
 }
 
+template <class T>
+void sort_columns(const Columns& columns, bool descending) {
+  using Key = KeyFor<T>;
+  const Key flip = descending ? ~Key{0} : 0;
+  const auto [dtype, count, length, source, source_pitch, values, values_pitch, kept, indices] =
+      columns;
+  alignas(kCacheLine) std::array<Key, kMostRanked * kRankedColumns> keys;
+  alignas(kCacheLine) std::array<Key, kMostRanked * kRankedColumns> ranks;
+  std::array<uint8_t, kMostRanked * kRankedColumns> rows;
+  for (int64_t first = 0; first < count; first += kRankedColumns) {
+    const int64_t width = std::min(kRankedColumns, count - first);
+    const std::byte* corner = source + first * sizeof(T);
+    if (width < kRankedColumns) std::fill_n(keys.begin(), length * kRankedColumns, 0);
+    for (int64_t row = 0; row < length; ++row) {
+      for (int64_t c = 0; c < width; ++c) {
+        keys[row * kRankedColumns + c] =
+            key_of(load_element<T>(corner + row * source_pitch + c * sizeof(T))) ^ flip;
+      }
+    }
+    rank_columns(keys.data(), ranks.data(), length);
+    for (int64_t row = 0; row < length; ++row) {
+      for (int64_t c = 0; c < width; ++c) {
+        rows[ranks[row * kRankedColumns + c] * kRankedColumns + c] = row;
+      }
+    }
+    for (int64_t rank = 0; rank < kept; ++rank) {
+      for (int64_t c = 0; c < width; ++c) {
+        const int64_t row = rows[rank * kRankedColumns + c];
+        indices[rank * count + first + c] = row;
+        std::memcpy(values + rank * values_pitch + (first + c) * sizeof(T),
+                    corner + row * source_pitch + c * sizeof(T), sizeof(T));
+      }
+    }
+  }
+}
+
 }  // namespace
+
+void sort(const Columns& columns, bool descending) {
+  dispatch_ordered(columns.dtype,
+                   [&]<class T>(std::type_identity<T>) { sort_columns<T>(columns, descending); });
+}
 
 void sort(const Lines& lines, bool descending) {
   dispatch_ordered(lines.dtype, [&]<class T>(std::type_identity<T>) {

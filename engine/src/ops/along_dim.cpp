@@ -1,4 +1,5 @@
 // Ops that work on each line along one dim.
+#include <algorithm>
 #include <array>
 
 #include "kernels/lines.hpp"
@@ -7,17 +8,19 @@
 namespace strided {
 namespace {
 
-using kernels::Lines;
+using kernels::LineLoop;
 using ValuesAndIndices = std::tuple<Tensor, Tensor>;
 
 // What an element costs, in moves of its bytes.
 constexpr int64_t kSoftmaxWeight = 2;
 constexpr int64_t kSortWeight = 8;
+/// Up to this length, lines are best taken side by side.
+constexpr int64_t kShortLine = 32;
 
 /// Runs `loop` from the lines of `source` to those of the results, which have its rank. A tensor of
 /// rank 0 is one line.
 void run_along(const Tensor& source, int64_t dim, const Tensor& values, const Tensor* indices,
-               ScalarType as, kernels::FunctionRef<const Lines&> loop, int64_t weight = 1) {
+               ScalarType as, const LineLoop& loop) {
   if (values.numel() == 0) return;
   static constexpr std::array<int64_t, 1> kOne{1};
   const auto or_one = [](IntArrayRef items) { return items.empty() ? IntArrayRef(kOne) : items; };
@@ -28,36 +31,35 @@ void run_along(const Tensor& source, int64_t dim, const Tensor& values, const Te
       or_one(source.sizes()), dim,
       {elements(source), elements(values),
        indices ? std::optional(elements(*indices)) : std::nullopt, or_one(values.sizes())[dim]},
-      as, loop, weight);
+      as, loop);
 }
 
-/// As `run_along`, into a new contiguous tensor of `dtype`, for a loop that takes Columns too.
-Tensor transformed(const Tensor& source, int64_t dim, ScalarType dtype, ScalarType as, auto loop,
-                   int64_t weight = 1) {
+/// As `run_along`, into a new contiguous tensor of `dtype`.
+Tensor transformed(const Tensor& source, int64_t dim, ScalarType dtype, ScalarType as,
+                   const LineLoop& loop) {
   Tensor result = allocate_contiguous(source.sizes(), dtype);
-  const bool is_done = result.numel() > 0 && dtype == as &&
-                       kernels::along_columns(source.sizes(), dim, elements_of(source),
-                                              elements_of(result), loop, weight);
-  if (!is_done) run_along(source, dim, result, nullptr, as, loop, weight);
+  const bool is_done =
+      result.numel() > 0 && dtype == as &&
+      kernels::along_columns(source.sizes(), dim, elements_of(source), elements_of(result), loop);
+  if (!is_done) run_along(source, dim, result, nullptr, as, loop);
   return result;
 }
 
 /// Fills new tensors of these sizes and strides, by a loop that orders elements.
 ValuesAndIndices ordered(const Tensor& self, int64_t dim, IntArrayRef sizes,
-                         const DimVector& strides, kernels::FunctionRef<const Lines&> loop,
-                         int64_t weight) {
+                         const DimVector& strides, const LineLoop& loop) {
   Tensor values = allocate(sizes, DimVector(strides), self.scalar_type());
   Tensor indices = allocate(sizes, DimVector(strides), kLong);
-  run_along(self, dim, values, &indices, kernels::ordered_dtype(self.scalar_type()), loop, weight);
+  run_along(self, dim, values, &indices, kernels::ordered_dtype(self.scalar_type()), loop);
   return {std::move(values), std::move(indices)};
 }
 
 /// The first extremes along `dim`, which are `kept`, as contiguous tensors of the sizes `result`.
 ValuesAndIndices first_extremes(const Tensor& self, int64_t dim, IntArrayRef kept,
                                 IntArrayRef result, bool largest) {
-  auto [values, indices] = ordered(
-      plain_values(self), dim, kept, contiguous_strides(kept),
-      [&](const Lines& lines) { kernels::first_extremes(lines, largest); }, 1);
+  const auto find = [&](const auto& tile) { kernels::first_extremes(tile, largest); };
+  auto [values, indices] =
+      ordered(plain_values(self), dim, kept, contiguous_strides(kept), {find, find, kShortLine, 1});
   for (const Tensor* tensor : {&values, &indices}) {
     tensor->unsafe_rebind(tensor->storage(), {DimVector(result), contiguous_strides(result)});
   }
@@ -117,8 +119,11 @@ Tensor Tensor::cumsum(int64_t dim, std::optional<ScalarType> dtype) const {
   if (this->dim() == 0) return plain_values(*this, type).clone();
   require_kernel(type != kBool || numel() == 0, "cumsum_out_cpu", type);
   // PyTorch keeps a running sum of float32 in double, and one of 16-bit floats in float32.
+  const auto add = [&](const auto& tile) { kernels::running_sums(tile, type == kFloat); };
+  // A dense line is summed where it lies, however short.
+  const int64_t short_length = stride(dim) == 1 ? 0 : 2 * kShortLine;
   return transformed(terms_of(*this, type), dim, type, running_dtype(type),
-                     [&](const auto& tile) { kernels::running_sums(tile, type == kFloat); });
+                     {add, add, short_length, 1});
 }
 
 Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {
@@ -127,17 +132,17 @@ Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {
   require_kernel(isFloatingType(type) || numel() == 0,
                  dim >= this->dim() - 1 ? "softmax_lastdim_kernel_impl" : "softmax_kernel_impl",
                  type);
-  return transformed(
-      plain_values(*this, type), dim, type, kernels::ordered_dtype(type),
-      [](const auto& tile) { kernels::softmax(tile); }, kSoftmaxWeight);
+  const auto normalise = [](const auto& tile) { kernels::softmax(tile); };
+  return transformed(plain_values(*this, type), dim, type, kernels::ordered_dtype(type),
+                     {normalise, normalise, kShortLine, kSoftmaxWeight});
 }
 
 ValuesAndIndices Tensor::sort(int64_t dim, bool descending) const {
   dim = wrap_dim(dim, this->dim());
   require(!is_complex(), " Sort does not support complex dtypes on CPU");
-  return ordered(
-      plain_values(*this), dim, sizes(), copy_strides(geometry(), std::nullopt),
-      [&](const Lines& lines) { kernels::sort(lines, descending); }, kSortWeight);
+  const auto order = [&](const auto& tile) { kernels::sort(tile, descending); };
+  return ordered(plain_values(*this), dim, sizes(), copy_strides(geometry(), std::nullopt),
+                 {order, order, kernels::kMostRanked, kSortWeight});
 }
 
 ValuesAndIndices Tensor::sort(std::optional<bool> /*stable*/, int64_t dim, bool descending) const {
@@ -155,9 +160,12 @@ ValuesAndIndices Tensor::topk(int64_t k, int64_t dim, bool largest, bool /*sorte
   require(!is_complex(), " topk does not support complex dtypes on CPU");
   require(scalar_type() != kBool, "topk does not support bool dtypes on CPU");
   if (!kept.empty()) kept[dim] = k;
-  return ordered(
-      plain_values(*this), dim, kept, contiguous_strides(kept),
-      [&](const Lines& lines) { kernels::sort(lines, largest); }, 2);
+  const auto order = [&](const auto& tile) { kernels::sort(tile, largest); };
+  // A small share of a line is picked out faster than all of it is ranked.
+  const int64_t short_length =
+      std::clamp(8 * std::min(k, kernels::kMostRanked), kShortLine / 2, kernels::kMostRanked);
+  return ordered(plain_values(*this), dim, kept, contiguous_strides(kept),
+                 {order, order, short_length, 2});
 }
 
 }  // namespace strided

@@ -85,11 +85,10 @@ Tensor product(const Operands& operands, const Tensor* addend = nullptr) {
     const Tensor result = allocate_contiguous(sizes, dtype);
     return addend ? result.copy_(*addend) : result.zero_();
   }
-  const ScalarType wide = kernels::product_dtype(dtype);
-  const Tensor result = allocate_contiguous(sizes, wide);
+  Tensor result = allocate_contiguous(sizes, dtype);
   if (addend) copy_values(result, *addend);
-  const Tensor left = plain_values(operands.left, wide);
-  const Tensor right = plain_values(operands.right, wide);
+  const Tensor left = plain_values(operands.left, dtype);
+  const Tensor right = plain_values(operands.right, dtype);
 
   DimVector batch = operands.batch;
   kernels::ProductShape shape = operands.shape;
@@ -108,7 +107,7 @@ Tensor product(const Operands& operands, const Tensor* addend = nullptr) {
   kernels::multiply(batch, shape, elements_of(result, contiguous_strides(matrices)),
                     elements_of(left, left_strides),
                     elements_of(right, matrix_strides(right, batch, 1)), addend != nullptr);
-  return result.to(dtype);
+  return result;
 }
 
 // LibTorch hands each pair of ranks to another op, and each of those has its own words.

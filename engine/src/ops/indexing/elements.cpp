@@ -58,20 +58,27 @@ std::optional<Picks> scatter_picks(const Tensor& self, int64_t dim, const Tensor
   return elements_along(self, dim, apart_from(self, index));
 }
 
-void scatter_from(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& src,
-                  Write how) {
+/// What a failed write leaves in a copy that nobody has seen does not matter, so the positions need
+/// no pass of their own.
+enum class Target : uint8_t { kCallers, kNewCopy };
+
+const Tensor& scatter_from(const Tensor& self, Target whose, int64_t dim, const Tensor& index,
+                           const Tensor& src, Write how) {
   dim = wrap_dim(dim, self.dim());
   write_resolved(self, [&](const Tensor& target) {
-    Tensor values = resolved(src);
-    const std::optional<Picks> picks = scatter_picks(target, dim, index, &values);
+    const Tensor given = resolved(src);
+    const std::optional<Picks> picks = scatter_picks(target, dim, index, &given);
     if (!picks) return;
-    if (const auto stray = picks->first_stray()) {
-      fail_outside<RuntimeError>(stray->position, dim, picks->positions.range.size);
+    if (whose == Target::kNewCopy || !picks->first_stray()) {
+      const Tensor values = apart_from(target, given);
+      if (how == Write::Add ? add_widely(target, dim, *picks, values, elements_along)
+                            : picks->write(target, elements_from_1d(values), how)) {
+        return;
+      }
     }
-    values = apart_from(target, values);
-    if (how == Write::Add) return add_widely(target, dim, *picks, values, elements_along);
-    picks->write(target, elements_from_1d(values), how);
+    fail_outside<RuntimeError>(picks->first_stray()->position, dim, picks->positions.range.size);
   });
+  return self;
 }
 
 /// How far from its first element each of `self`'s elements at these row-major positions lies.
@@ -114,13 +121,11 @@ Tensor Tensor::gather(int64_t dim, const Tensor& index, bool /*sparse_grad*/) co
 }
 
 const Tensor& Tensor::scatter_(int64_t dim, const Tensor& index, const Tensor& src) const {
-  scatter_from(*this, dim, index, src, Write::Assign);
-  return *this;
+  return scatter_from(*this, Target::kCallers, dim, index, src, Write::Assign);
 }
 
 const Tensor& Tensor::scatter_add_(int64_t dim, const Tensor& index, const Tensor& src) const {
-  scatter_from(*this, dim, index, src, Write::Add);
-  return *this;
+  return scatter_from(*this, Target::kCallers, dim, index, src, Write::Add);
 }
 
 const Tensor& Tensor::scatter_(int64_t dim, const Tensor& index, const Scalar& value) const {
@@ -140,7 +145,8 @@ const Tensor& Tensor::scatter_(int64_t dim, const Tensor& index, const Scalar& v
 }
 
 Tensor Tensor::scatter(int64_t dim, const Tensor& index, const Tensor& src) const {
-  return clone(MemoryFormat::Contiguous).scatter_(dim, index, src);
+  return scatter_from(clone(MemoryFormat::Contiguous), Target::kNewCopy, dim, index, src,
+                      Write::Assign);
 }
 
 Tensor Tensor::scatter(int64_t dim, const Tensor& index, const Scalar& value) const {
@@ -148,7 +154,8 @@ Tensor Tensor::scatter(int64_t dim, const Tensor& index, const Scalar& value) co
 }
 
 Tensor Tensor::scatter_add(int64_t dim, const Tensor& index, const Tensor& src) const {
-  return clone(MemoryFormat::Contiguous).scatter_add_(dim, index, src);
+  return scatter_from(clone(MemoryFormat::Contiguous), Target::kNewCopy, dim, index, src,
+                      Write::Add);
 }
 
 Tensor Tensor::take(const Tensor& index) const {

@@ -46,12 +46,11 @@ bool Picks::read(const Tensor& self, const Tensor& result, IntArrayRef by) const
          });
 }
 
-void Picks::write(const Tensor& self, const kernels::Strided& source, Write how) const {
-  if (empty()) return;
-  with_lookups(*this, [&](kernels::Lookups lookups) {
-    kernels::scatter(sizes, elements_of(self, strides), source, lookups, how,
-                     may_share_cells(self));
-  });
+bool Picks::write(const Tensor& self, const kernels::Strided& source, Write how) const {
+  return empty() || with_lookups(*this, [&](kernels::Lookups lookups) {
+           return kernels::scatter(sizes, elements_of(self, strides), source, lookups, how,
+                                   may_share_cells(self));
+         });
 }
 
 Picks slices_along(const Tensor& self, int64_t dim, const Tensor& index) {
@@ -84,7 +83,7 @@ bool shares_cells(const Tensor& tensor) {
 
 }  // namespace
 
-void add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tensor& source,
+bool add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tensor& source,
                 decltype(elements_along)* find_picks) {
   const bool is_narrow = self.scalar_type() == kHalf || self.scalar_type() == kBFloat16;
   if (!is_narrow || shares_cells(self)) {
@@ -94,9 +93,11 @@ void add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tenso
   const bool are_few = checked_numel(picks.sizes) < self.numel() / 8;
   const Tensor sums = are_few ? empty(self.sizes(), kFloat) : self.to(kFloat);
   const Picks wide = find_picks(sums, dim, picks.positions.tensor);
+  if (are_few && picks.first_stray()) return false;
   if (are_few) convert_picked(sums, wide, self, picks);
-  wide.write(sums, elements_from_1d(source.to(kFloat)), Write::Add);
+  if (!wide.write(sums, elements_from_1d(source.to(kFloat)), Write::Add)) return false;
   are_few ? convert_picked(self, picks, sums, wide) : copy_values(self, sums);
+  return true;
 }
 
 template <class Kind>

@@ -53,8 +53,8 @@ struct Picks {
 
   /// Copies them from `self` to `result`, written by `by`. False if a position is outside.
   bool read(const Tensor& self, const Tensor& result, IntArrayRef by) const;
-  /// Unchecked: no position is outside, and `source` has `self`'s dtype.
-  void write(const Tensor& self, const kernels::Strided& source, Write how) const;
+  /// `source` has `self`'s dtype. False, with only some written, if a position is outside.
+  bool write(const Tensor& self, const kernels::Strided& source, Write how) const;
 };
 
 /// The range of positions that are offsets, in elements, and are known to lie within the tensor.
@@ -65,9 +65,9 @@ Picks slices_along(const Tensor& self, int64_t dim, const Tensor& index);
 /// One element along `dim` for each element of `index`.
 Picks elements_along(const Tensor& self, int64_t dim, const Tensor& index);
 
-/// Unchecked: adds `source` to the `picks` that one of those two found. Float16 and bfloat16 are
-/// rounded once, at the end.
-void add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tensor& source,
+/// As `Picks::write`, adds `source` to the `picks` that one of those two found. Float16 and
+/// bfloat16 are rounded once, at the end.
+bool add_widely(const Tensor& self, int64_t dim, const Picks& picks, const Tensor& source,
                 decltype(elements_along)* find_picks);
 
 /// Along a dim, rank 0 counts as one element.

@@ -101,8 +101,8 @@ void add_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tens
   require<IndexError>(!stray, kOutOfRange);
   const Tensor terms = apart_from(self, source);
   if (is_scaled) return add_scaled_slices(self, dim, picks.positions.tensor, terms, factor);
-  if (as_scatter) return add_widely(self, dim, picks, terms, slices_along);
-  picks.write(self, elements_from_1d(terms), Write::Add);
+  as_scatter ? add_widely(self, dim, picks, terms, slices_along)
+             : picks.write(self, elements_from_1d(terms), Write::Add);
 }
 
 void require_copyable(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source) {
