@@ -84,27 +84,36 @@ class Writer final : public ZipStream {
     return true;
   }
 
-  // libzip writes a few kilobytes at a time, and goes back to complete each header.
+  // libzip writes a few kilobytes at a time, and goes back to complete each header. Those are held
+  // back, so that this thread seldom waits for the other.
   void write_at(uint64_t offset, std::string_view bytes) override {
     if (is_of_large_record(offset, bytes)) return;
-    if (offset < buffer_start_ || offset > buffer_start_ + buffer_.size() ||
-        buffer_.size() >= kBufferBytes) {
-      flush();
-      buffer_start_ = offset;
+    if (held_bytes_ >= kBufferBytes) flush();
+    if (held_.empty() || offset < held_.back().offset ||
+        offset > held_.back().offset + held_.back().bytes.size()) {
+      held_.push_back({offset});
     }
-    buffer_.replace(offset - buffer_start_, bytes.size(), bytes);
+    held_.back().bytes.replace(offset - held_.back().offset, bytes.size(), bytes);
+    held_bytes_ += bytes.size();
   }
   void flush() {
-    file_.write_at(buffer_start_, buffer_.data(), buffer_.size());
-    buffer_.clear();
+    for (const Stretch& stretch : held_)
+      file_.write_at(stretch.offset, stretch.bytes.data(), stretch.bytes.size());
+    held_.clear();
+    held_bytes_ = 0;
   }
+
+  struct Stretch {
+    uint64_t offset;
+    std::string bytes;
+  };
 
   Replacement& file_;
   /// By their offsets in the file.
   std::map<uint64_t, std::string_view> large_;
   uint64_t end_ = 0;
-  uint64_t buffer_start_ = 0;
-  std::string buffer_;
+  std::vector<Stretch> held_;
+  size_t held_bytes_ = 0;
 };
 
 }  // namespace
