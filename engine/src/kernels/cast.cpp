@@ -124,8 +124,9 @@ auto middle_of() {
   constexpr bool kHasFloat = std::is_same_v<To, float> || std::is_same_v<From, float>;
   if constexpr ((kIsNarrowFloat<To> || kIsNarrowFloat<From>) && !kHasFloat) {
     return float{};
-  } else if constexpr (kIsComplex<From> && std::integral<To> && !std::is_same_v<To, bool>) {
-    return typename From::value_type{};
+  } else if constexpr (kIsComplex<From> && std::is_arithmetic_v<To> && !std::is_same_v<To, bool>) {
+    using Part = typename From::value_type;
+    if constexpr (!std::is_same_v<To, Part>) return Part{};
   }
 }
 

@@ -42,27 +42,6 @@ struct Rsqrt : Costly<1, kWideFloats | kComplexes> {
   static auto of_vectors(auto d, auto a) { return one_like(d, a) / apply_to_lanes<Sqrt>(d, a); }
 };
 
-struct Exp : Costly<1> {
-  template <Fractional T>
-  static T of(T a) {
-    return std::exp(a);
-  }
-
-  /// Masked scores are far below zero, so those stay on the fast path.
-  template <class D, class V>
-  static auto vanishes(D d, V a) {
-    return hn::Lt(a, hn::Set(d, sizeof(hn::TFromD<D>) == 4 ? -104 : -746));
-  }
-  template <class D>
-  static auto of_vectors(D d, auto a) {
-    return hn::IfThenZeroElse(vanishes(d, a), moderate_exp<kExpDegree<hn::TFromD<D>>>(d, a));
-  }
-  template <class D>
-  static auto vectors_hold(D d, auto a) {
-    return hn::Or(hn::Le(hn::Abs(a), hn::Set(d, kMostExponent<D>)), vanishes(d, a));
-  }
-};
-
 struct Log : Costly<1> {
   template <Fractional T>
   static T of(T a) {

@@ -24,7 +24,7 @@ class Offsets {
 
  private:
   int64_t count_ = 1;
-  std::array<int64_t, kFewElements> items_;
+  std::array<int64_t, kMostFewElements> items_;
 };
 
 /// Calls `move(element, offset in the run, unit)` in row-major order.

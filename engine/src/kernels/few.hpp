@@ -10,6 +10,8 @@
 namespace strided::kernels {
 
 inline constexpr int64_t kFewElements = 128;
+/// They take this many, for callers whose other ways are slower to start.
+inline constexpr int64_t kMostFewElements = 1024;
 
 void gather_few(IntArrayRef sizes, const Strided& source, std::byte* run);
 /// Where elements share a cell, the last stays.

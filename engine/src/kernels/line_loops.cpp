@@ -12,10 +12,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/line_loops.cpp"
 #include <hwy/foreach_target.h>
-// After foreach_target.h, which includes this file once for each target.
-#include <hwy/contrib/math/math-inl.h>
 
-#include "kernels/lanes-inl.hpp"
+#include "kernels/series-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
@@ -53,12 +51,12 @@ void running_sums_of(const Columns& columns) {
 }
 
 void running_sums_in(const auto& tile, bool widens) {
-  using Complex = std::complex<double>;
+  using Wide = std::complex<double>;
   // Unsigned, so that it wraps.
   if (tile.dtype == kLong) return running_sums_of<uint64_t, uint64_t>(tile);
   if (tile.dtype == kDouble) return running_sums_of<double, double>(tile);
-  if (tile.dtype == kComplexFloat) return running_sums_of<std::complex<float>, Complex>(tile);
-  if (tile.dtype == kComplexDouble) return running_sums_of<Complex, Complex>(tile);
+  if (tile.dtype == kComplexFloat) return running_sums_of<std::complex<float>, Wide>(tile);
+  if (tile.dtype == kComplexDouble) return running_sums_of<Wide, Wide>(tile);
   widens ? running_sums_of<float, double>(tile) : running_sums_of<float, float>(tile);
 }
 
@@ -106,10 +104,9 @@ HWY_INLINE void change_row(T* values, const T* from, const T* others, int64_t co
   }
 }
 
-/// No lane is above 0.
 template <class V>
 HWY_INLINE V exponential(V x) {
-  return hn::IfThenElse(hn::IsNaN(x), x, hn::Exp(hn::DFromV<V>(), x));
+  return apply_to_vectors<Exp>(hn::DFromV<V>(), x);
 }
 
 /// Each pass takes all the lines, so that short ones still fill the vectors of the costly pass.

@@ -11,6 +11,7 @@
 #include "kernels/cast.hpp"
 #include "kernels/few.hpp"
 #include "kernels/move.hpp"
+#include "kernels/permute.hpp"
 #include "kernels/repeat.hpp"
 #include "kernels/short_run.hpp"
 #include "kernels/strips.hpp"
@@ -45,10 +46,16 @@ bool is_one_run(const Block& block, size_t k, int64_t unit) {
 /// that takes repeats does both cheaply.
 int64_t shortest_row(const Loop& loop) { return loop.takes_repeats ? 16 : 64; }
 
+/// Writing part of a vector stalls the reading of a next row that lies within the rest of it.
+bool would_stall(const Pointers& data, const Axis& row, size_t k) {
+  return k > 0 && data[k] == data[0] && row.size * row.steps[0] < kCacheLine;
+}
+
 /// Whether the loop can use the operand's rows where they lie.
 bool is_used_in_place(const Block& block, size_t k, const Mapped& operand, const Loop& loop) {
   if (is_converted(operand)) return false;
   if (is_one_run(block, k, size_of(operand.as))) return true;
+  if (would_stall(block.data, block.inner, k)) return false;
   return loop.takes(k, block.inner.steps[k], size_of(operand.as)) &&
          (block.inner.size >= shortest_row(loop) || is_one_run(block, k, 0));
 }
@@ -248,7 +255,7 @@ bool choose_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop, bool 
   if (!needs_buffers || plan.numel() * widest <= kRowTileBytes) return false;
   if (!in_order && turn_to_crossing_operand(plan, operands.size())) {
     const int64_t area = kBufferBytes / widest;
-    const int64_t side = int64_t{1} << (std::bit_width<uint64_t>(area) / 2);
+    const int64_t side = std::max<int64_t>(2 * kCacheLine / widest, 16);
     const int64_t rows = std::min(plan.axis(1).size, side);
     const int64_t columns =
         std::min<int64_t>(plan.axis(0).size, std::bit_floor<uint64_t>(area / rows));
@@ -290,7 +297,8 @@ bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& lo
 }
 
 void map_few(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
-  using Buffer = std::array<std::byte, kFewElements * sizeof(std::complex<double>)>;
+  static_assert(kMostFewElements * sizeof(std::complex<double>) <= kBufferBytes);
+  using Buffer = std::array<std::byte, kBufferBytes>;
   alignas(kCacheLine) std::array<Buffer, kMostOperands> buffers;
   Pointers runs{};
   Axis axis{count_of(sizes), {}};
@@ -333,7 +341,7 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   // The processor foresees long rows by itself, but not the short ones of square tiles.
   const bool fetches_ahead = choose_tiles(plan, operands, loop, false) &&
                              std::min(plan.axis(0).size, plan.axis(1).size) >= kShortRow &&
-                             plan.numel() * widest_element(operands) >= kLargeBytes;
+                             plan.numel() * widest_element(operands) >= kHugeBytes;
   const auto run = [&](const Plan& part) {
     Stages stages(operands, loop, false);
     if (!fetches_ahead) return part.run([&](const Block& block) { stages.run(block); });
@@ -353,9 +361,7 @@ bool suits_strips(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop)
   if (row.size < shortest_row(loop)) return false;
   for (size_t k = 0; k < operands.size(); ++k) {
     if (is_converted(operands[k])) return false;
-    // Writing part of a vector stalls the reading of a next row that lies within the rest of it.
-    const bool is_output = k > 0 && plan.data()[k] == plan.data()[0];
-    if (is_output && row.size * row.steps[0] < kCacheLine) return false;
+    if (would_stall(plan.data(), row, k)) return false;
     if (loop.takes(k, row.steps[k], size_of(operands[k].as))) continue;
     if (row.steps[k] == 0 || crossing_axis(plan, k) != 0) return false;
   }
@@ -384,6 +390,7 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
       return plan.divide([&](const Plan& part) { map_by_strips(part, operands, loop); },
                          loop.weight);
     }
+    if (plan.rank() > 2 && plan.numel() <= kMostFewElements) return map_few(sizes, operands, loop);
     suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop)
                                        : map_by_boxes(plan, operands, loop);
   };

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <complex>
 #include <concepts>
+#include <tuple>
 #include <utility>
 
 #include "kernels/lanes-inl.hpp"
@@ -139,16 +140,31 @@ class VectorLoop {
     }(std::index_sequence_for<In...>());
   }
 
-  /// Does as many whole vectors as `left` elements make, and moves past them.
-  template <class D>
+  /// Does as many whole vectors as `left` elements make, and moves past them. The inputs that
+  /// `kHeld` has bits for are repeated ones, which stay in registers.
+  template <unsigned kHeld = 0, class D>
   static HWY_INLINE void advance(D d, Pointers& at, const Axis& row, int64_t& left) {
     constexpr int64_t kLanes = hn::MaxLanes(D());
-    for (; left >= kLanes; left -= kLanes) {
-      store_elements<Out>(compute(d, at, row, 0), d, at[0]);
-      at[0] += kLanes * sizeof(Out);
-#pragma GCC unroll 4
-      for (size_t k = 1; k < kOperands; ++k) at[k] += kLanes * row.steps[k];
+    if (left < kLanes) return;
+    [&]<size_t... K>(std::index_sequence<K...>) HWY_ATTR {
+      const std::tuple first{load_elements<In>(d, at[K + 1])...};
+      for (; left >= kLanes; left -= kLanes) {
+        const auto result = apply_to_vectors<F>(
+            d, (kHeld >> K & 1) != 0 ? std::get<K>(first) : load_elements<In>(d, at[K + 1])...);
+        store_elements<Out>(result, d, at[0]);
+        at[0] += kLanes * sizeof(Out);
+        ((at[K + 1] += (kHeld >> K & 1) != 0 ? 0 : kLanes * row.steps[K + 1]), ...);
+      }
+    }(std::index_sequence_for<In...>());
+  }
+
+  /// A load from one place in every step would keep meeting stores a multiple of 4 KiB away.
+  template <class D>
+  static HWY_INLINE void advance_holding(D d, Pointers& at, const Axis& row, int64_t& left) {
+    if constexpr (F::kIsCheap && sizeof...(In) > 1) {
+      if (row.steps[2] == 0 && row.steps[3] == 0) return advance<0b110>(d, at, row, left);
     }
+    advance(d, at, row, left);
   }
 
   static HWY_FLATTEN void rows(const Block& block) {
@@ -177,12 +193,12 @@ class VectorLoop {
         const auto last = compute(d, at, row, row.size - count, count);
         std::byte* const last_place = at[0] + (row.size - count) * sizeof(Out);
         int64_t left = row.size - 1;
-        advance(d, at, row, left);
+        advance_holding(d, at, row, left);
         count == kLanes ? store_elements<Out>(last, d, last_place)
                         : store_elements<Out>(last, d, last_place, count);
       } else {
         int64_t left = row.size;
-        advance(d, at, row, left);
+        advance_holding(d, at, row, left);
         advance(hn::CappedTag<LaneFor<Last>, 1>(), at, row, left);
       }
     }

@@ -12,9 +12,6 @@ namespace strided::kernels {
 
 inline constexpr int64_t kCacheLine = 64;
 
-/// From this size on, an operand is seldom all in the cache, and is worth fetching ahead.
-inline constexpr int64_t kLargeBytes = int64_t{3} << 20;
-
 /// Starts to bring `count` units, `step` bytes apart, into the second-level cache.
 inline void fetch_run(const std::byte* start, int64_t count, int64_t step) {
   const int64_t nbytes = count * step;

@@ -38,7 +38,8 @@ int64_t size_of(ScalarType dtype) { return static_cast<int64_t>(elementSize(dtyp
 
 /// Whether combining the lanes of each row would cost more than its vectors.
 bool is_short(int64_t reduced_size, const Fold& fold) {
-  return reduced_size < 2 * kShortAxis || reduced_size * size_of(fold.element) < kCacheLine;
+  const int64_t nbytes = reduced_size * size_of(fold.element);
+  return reduced_size < kShortAxis || nbytes < (reduced_size < 2 * kShortAxis ? 2 : 1) * kCacheLine;
 }
 
 /// An axis of the source: its size, and its step in bytes.

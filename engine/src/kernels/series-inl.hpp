@@ -1,4 +1,4 @@
-// The series of the exponential. Highway includes this once for each target.
+// The exponential, and its series. Highway includes this once for each target.
 #if defined(STRIDED_KERNELS_SERIES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef STRIDED_KERNELS_SERIES_INL
 #undef STRIDED_KERNELS_SERIES_INL
@@ -7,10 +7,11 @@
 #endif
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <numbers>
 
-#include "kernels/vector-inl.hpp"
+#include "kernels/math-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
@@ -73,6 +74,27 @@ HWY_INLINE V moderate_exp(D d, V x) {
     return polynomial<Degree>(d, high + low, [](int k) { return kInverseFactorials[k]; });
   });
 }
+
+struct Exp : Costly<1> {
+  template <Fractional T>
+  static T of(T a) {
+    return std::exp(a);
+  }
+
+  /// Masked scores are far below zero, so those stay on the fast path.
+  template <class D, class V>
+  static auto vanishes(D d, V a) {
+    return hn::Lt(a, hn::Set(d, sizeof(hn::TFromD<D>) == 4 ? -104 : -746));
+  }
+  template <class D>
+  static auto of_vectors(D d, auto a) {
+    return hn::IfThenZeroElse(vanishes(d, a), moderate_exp<kExpDegree<hn::TFromD<D>>>(d, a));
+  }
+  template <class D>
+  static auto vectors_hold(D d, auto a) {
+    return hn::Or(hn::Le(hn::Abs(a), hn::Set(d, kMostExponent<D>)), vanishes(d, a));
+  }
+};
 
 }  // namespace strided::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
