@@ -144,8 +144,10 @@ Tolerance power(const Call& call, int32_t /*item*/) {
   if (operands.is_integer) return {};
   return with_operands(std::move(operands), [](const Operands& all, Complex a, Complex b,
                                                const Number& expected, const Number& actual) {
-    if (all.is_complex && all.computed.is_extreme(a) && !is_finite(expected) && !is_finite(actual))
+    if (all.is_complex && !is_finite(expected) && !is_finite(actual) &&
+        (all.computed.is_extreme(a) || std::pow(std::abs(a), b.real()) > all.computed.largest)) {
       return true;
+    }
     const double narrowed = static_cast<float>(b.real());
     const bool has_plain_base = a.real() > 0 && std::isfinite(a.real());
     if (!has_plain_base && narrowed != b.real() && narrowed == std::trunc(narrowed) &&
@@ -257,8 +259,8 @@ void add_elementwise_rules(RuleBook& book) {
        {"power",
         "Exact for integers. Otherwise within 4 + 2 |b log a| eps, as only some of LibTorch's "
         "loops round the exponent; anything where that rounding makes it whole and the base is not "
-        "positive and finite. Where a complex part's square leaves the normal range, any result "
-        "that is not finite matches another.",
+        "positive and finite. Where a complex power overflows, or a part's square leaves the "
+        "normal range, any result that is not finite matches another.",
         power}});
   book.undefined.push_back({"promotes-to-complex32",
                             "Float16 or bfloat16 with a complex number or 0-dim tensor is computed "

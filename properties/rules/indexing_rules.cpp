@@ -1,14 +1,13 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "oracle/program/elements.hpp"
+#include "properties/rules/accumulation.hpp"
 #include "properties/rules/overflow.hpp"
 #include "properties/rules/picks.hpp"
-#include "properties/rules/precision.hpp"
 
 namespace stridecheck {
 namespace {
@@ -38,16 +37,6 @@ Writes writes_of(const Call& call, const Picks& picks) {
   return writes;
 }
 
-double largest_of(DType dtype) {
-  if (dtype == DType::kFloat16) return 65504;
-  return epsilon_of(dtype) < 0x1p-23 ? std::numeric_limits<double>::max() : 0x1.fep127;
-}
-
-double smallest_of(DType dtype) {
-  if (dtype == DType::kFloat16) return 0x1p-14;
-  return epsilon_of(dtype) < 0x1p-23 ? 0x1p-1022 : 0x1p-126;
-}
-
 /// What rounding each term and each partial sum can do to an element with `fewest` terms or more.
 Tolerance sum_bound(const Call& call, Writes writes, double scale, size_t fewest) {
   const DType dtype = call.self().dtype;
@@ -63,9 +52,10 @@ Tolerance sum_bound(const Call& call, Writes writes, double scale, size_t fewest
     };
     double total = weight(before[position]);
     for (const Number& term : terms->second) total += scale * weight(term);
-    if (std::isnan(total) || total > largest_of(dtype)) return true;
+    const FloatFormat format(dtype);
     const auto roundings = static_cast<double>(terms->second.size() + 2);
-    return within(expected, actual, roundings * epsilon_of(dtype) * (total + smallest_of(dtype)));
+    const double bound = roundings * format.epsilon * (total + format.least_normal);
+    return std::isnan(total) || totals_agree(expected, actual, dtype, bound, total);
   };
 }
 
@@ -174,17 +164,6 @@ bool was_overwritten(const Call& call, const TensorState& input) {
   });
 }
 
-bool overwrites_an_index(const Call& call) {
-  const std::optional<size_t> param =
-      call.step.op->find_param(call.step.op->find_param("index") ? "index" : "indices");
-  bool found = false;
-  if (param) {
-    for_each_ref(call.step.arguments[*param],
-                 [&](Ref ref) { found = found || was_overwritten(call, call[ref]); });
-  }
-  return found;
-}
-
 /// The cell that each write of a call that returned went to.
 Ints written_cells(const Call& call) {
   const TensorState& self = call.self();
@@ -210,25 +189,43 @@ Ints written_cells(const Call& call) {
   return written;
 }
 
-/// A second write may put back what the first changed, after it has been read.
-bool was_written_twice(const Call& call, const TensorState& input) {
+/// How often the most written element of `input` was to be written, by the positions as they were.
+int64_t most_writes_to(const Call& call, const TensorState& input) {
   if (call.step.op->effect != Effect::kWrite || !call.returned() ||
       input.storage_owner != call.self().storage_owner) {
-    return false;
+    return 0;
   }
   std::map<int64_t, int64_t> writes;
-  for (const int64_t cell : written_cells(call)) ++writes[cell];
-  return std::ranges::any_of(cells_of(input), [&](int64_t cell) { return writes[cell] > 1; });
+  for (const int64_t cell : written_cells(call))
+    ++writes[cell * element_size(call.self().dtype) / element_size(input.dtype)];
+  int64_t most = 0;
+  for (const int64_t cell : cells_of(input)) most = std::max(most, writes[cell]);
+  return most;
+}
+
+bool overwrites_an_index(const Call& call) {
+  const std::optional<size_t> param =
+      call.step.op->find_param(call.step.op->find_param("index") ? "index" : "indices");
+  bool found = false;
+  if (param) {
+    for_each_ref(call.step.arguments[*param], [&](Ref ref) {
+      // The first write to it may send a second there, which puts back what the first changed.
+      found = found || was_overwritten(call, call[ref]) || most_writes_to(call, call[ref]) > 0;
+    });
+  }
+  return found;
 }
 
 bool overwrites_its_source(const Call& call) {
   const TensorState* source = call.source();
   if (!source) return false;
+  // A second write may put back what the first changed, after it has been read.
+  const auto was_written_twice = [&] { return most_writes_to(call, *source) > 1; };
   // The general rule on overlap sees a subscript's value that stays changed. One number is read
   // first.
   if (source == call.operand("value"))
-    return source->rank() > 0 && picks_elements(call.step) && was_written_twice(call, *source);
-  return was_overwritten(call, *source) || was_written_twice(call, *source);
+    return source->rank() > 0 && picks_elements(call.step) && was_written_twice();
+  return was_overwritten(call, *source) || was_written_twice();
 }
 
 /// Whether Python's count of the dims that are indexed, one for a list, changes what happens.
@@ -256,12 +253,13 @@ void add_indexing_rules(RuleBook& book) {
       {{"any-duplicate",
         "Bit for bit, unless positions that span several dims repeat, which LibTorch visits in the "
         "order of memory. Then any one of the values sent to that element or, for a sum of n, "
-        "within (n + 2) eps of the sum of their magnitudes; anything if that overflows.",
+        "within (n + 2) eps of the sum of their magnitudes; if that can overflow, a result need "
+        "not be finite.",
         any_duplicate},
        {"index-sum",
         "Bit for bit if real with alpha 1. Otherwise a sum of n terms is within (n + 2) eps of the "
-        "sum of their magnitudes, as only some of LibTorch's loops fuse the product; anything if "
-        "that overflows.",
+        "sum of their magnitudes, as only some of LibTorch's loops fuse the product; if that can "
+        "overflow, a result need not be finite.",
         index_sum}});
 
   book.undefined.insert(

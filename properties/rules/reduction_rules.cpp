@@ -80,7 +80,8 @@ Tolerance product_tolerance(const Call& call, int32_t /*item*/) {
     for (const Number& factor : groups[position]) {
       const double size =
           drops_imaginary ? std::abs(as_double(factor)) : std::abs(as_complex(factor));
-      if (size != 0 && is_finite(factor)) (size > 1 ? most : least) *= size;
+      if (size != 0 && (std::isfinite(size) || is_finite(factor)))
+        (size > 1 ? most : least) *= size;
     }
     const auto roundings = static_cast<double>(groups[position].size()) * (drops_imaginary ? 1 : 3);
     const double drift = std::expm1(roundings * format.epsilon);

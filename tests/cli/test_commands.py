@@ -137,6 +137,12 @@ def test_replay_passes_the_basic_scripts(tmp_path):
     assert report["ops"]["view"]["error"] > 0
 
 
+def test_replay_passes_results_on_which_libtorch_disagrees_with_itself(tmp_path):
+    scripts = sorted((ROOT / "tests/corpus/tolerated").glob("*.py"))
+    done = stridecheck("replay", *scripts, cwd=tmp_path)
+    assert (done.returncode, report_in(tmp_path)["programs"]) == (0, len(scripts))
+
+
 def test_replay_refuses_a_bad_script_with_its_place(tmp_path):
     (tmp_path / "bad.py").write_text("import torch\nx = torch.zeros(2).veiw(2)\n")
     done = stridecheck("replay", "bad.py", cwd=tmp_path)
