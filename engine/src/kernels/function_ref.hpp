@@ -10,7 +10,8 @@ class FunctionRef {
  public:
   template <std::invocable<Arguments...> Callable>
   FunctionRef(const Callable& callable)
-      : callable_(&callable), call_([](const void* erased, Arguments... arguments) {
+      : callable_(static_cast<const void*>(&callable)),
+        call_([](const void* erased, Arguments... arguments) {
           (*static_cast<const Callable*>(erased))(arguments...);
         }) {}
 

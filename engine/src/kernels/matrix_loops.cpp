@@ -72,7 +72,7 @@ template <class T>
 struct Panel {
   using Lane = LaneFor<T>;
   using D = hn::ScalableTag<Lane>;
-  static constexpr int64_t kParts = sizeof(T) / sizeof(Lane);
+  static constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
   static constexpr int64_t kLanes = hn::MaxLanes(D());
 
   /// Strides and the width count lanes.

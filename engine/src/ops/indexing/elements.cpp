@@ -62,8 +62,8 @@ std::optional<Picks> scatter_picks(const Tensor& self, int64_t dim, const Tensor
 /// no pass of their own.
 enum class Target : uint8_t { kCallers, kNewCopy };
 
-const Tensor& scatter_from(const Tensor& self, Target whose, int64_t dim, const Tensor& index,
-                           const Tensor& src, Write how) {
+void scatter_from(const Tensor& self, Target whose, int64_t dim, const Tensor& index,
+                  const Tensor& src, Write how) {
   dim = wrap_dim(dim, self.dim());
   write_resolved(self, [&](const Tensor& target) {
     const Tensor given = resolved(src);
@@ -78,7 +78,6 @@ const Tensor& scatter_from(const Tensor& self, Target whose, int64_t dim, const 
     }
     fail_outside<RuntimeError>(picks->first_stray()->position, dim, picks->positions.range.size);
   });
-  return self;
 }
 
 /// How far from its first element each of `self`'s elements at these row-major positions lies.
@@ -121,11 +120,13 @@ Tensor Tensor::gather(int64_t dim, const Tensor& index, bool /*sparse_grad*/) co
 }
 
 const Tensor& Tensor::scatter_(int64_t dim, const Tensor& index, const Tensor& src) const {
-  return scatter_from(*this, Target::kCallers, dim, index, src, Write::Assign);
+  scatter_from(*this, Target::kCallers, dim, index, src, Write::Assign);
+  return *this;
 }
 
 const Tensor& Tensor::scatter_add_(int64_t dim, const Tensor& index, const Tensor& src) const {
-  return scatter_from(*this, Target::kCallers, dim, index, src, Write::Add);
+  scatter_from(*this, Target::kCallers, dim, index, src, Write::Add);
+  return *this;
 }
 
 const Tensor& Tensor::scatter_(int64_t dim, const Tensor& index, const Scalar& value) const {
@@ -145,8 +146,9 @@ const Tensor& Tensor::scatter_(int64_t dim, const Tensor& index, const Scalar& v
 }
 
 Tensor Tensor::scatter(int64_t dim, const Tensor& index, const Tensor& src) const {
-  return scatter_from(clone(MemoryFormat::Contiguous), Target::kNewCopy, dim, index, src,
-                      Write::Assign);
+  Tensor result = clone(MemoryFormat::Contiguous);
+  scatter_from(result, Target::kNewCopy, dim, index, src, Write::Assign);
+  return result;
 }
 
 Tensor Tensor::scatter(int64_t dim, const Tensor& index, const Scalar& value) const {
@@ -154,8 +156,9 @@ Tensor Tensor::scatter(int64_t dim, const Tensor& index, const Scalar& value) co
 }
 
 Tensor Tensor::scatter_add(int64_t dim, const Tensor& index, const Tensor& src) const {
-  return scatter_from(clone(MemoryFormat::Contiguous), Target::kNewCopy, dim, index, src,
-                      Write::Add);
+  Tensor result = clone(MemoryFormat::Contiguous);
+  scatter_from(result, Target::kNewCopy, dim, index, src, Write::Add);
+  return result;
 }
 
 Tensor Tensor::take(const Tensor& index) const {
