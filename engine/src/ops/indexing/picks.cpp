@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "core/require.hpp"
 #include "kernels/plan.hpp"
@@ -11,9 +12,10 @@
 namespace strided::picking {
 namespace {
 
-Picks picks_along(const Tensor& self, int64_t dim, const Tensor& index) {
+Picks picks_along(const Tensor& self, int64_t dim, Tensor index) {
   const Range range{sizes_from_1d(self)[dim], strides_from_1d(self)[dim], /*from_end=*/false};
-  Picks picks{.strides = DimVector(strides_from_1d(self)), .positions = {index, {}, range}};
+  Picks picks{.strides = DimVector(strides_from_1d(self)),
+              .positions = {std::move(index), {}, range}};
   picks.strides[dim] = 0;
   return picks;
 }
@@ -53,19 +55,19 @@ bool Picks::write(const Tensor& self, const kernels::Strided& source, Write how)
          });
 }
 
-Picks slices_along(const Tensor& self, int64_t dim, const Tensor& index) {
-  Picks picks = picks_along(self, dim, index);
+Picks slices_along(const Tensor& self, int64_t dim, Tensor index) {
+  Picks picks = picks_along(self, dim, std::move(index));
   picks.sizes = DimVector(sizes_from_1d(self));
-  picks.sizes[dim] = index.numel();
+  picks.sizes[dim] = picks.positions.tensor.numel();
   picks.positions.strides.resize(picks.sizes.size());
-  picks.positions.strides[dim] = strides_from_1d(index)[0];
+  picks.positions.strides[dim] = strides_from_1d(picks.positions.tensor)[0];
   return picks;
 }
 
-Picks elements_along(const Tensor& self, int64_t dim, const Tensor& index) {
-  Picks picks = picks_along(self, dim, index);
-  picks.sizes = DimVector(sizes_from_1d(index));
-  picks.positions.strides = DimVector(strides_from_1d(index));
+Picks elements_along(const Tensor& self, int64_t dim, Tensor index) {
+  Picks picks = picks_along(self, dim, std::move(index));
+  picks.sizes = DimVector(sizes_from_1d(picks.positions.tensor));
+  picks.positions.strides = DimVector(strides_from_1d(picks.positions.tensor));
   return picks;
 }
 

@@ -61,9 +61,9 @@ struct Picks {
 inline constexpr Range kOffsets{std::numeric_limits<int64_t>::max(), 1, false};
 
 /// Whole slices along `dim`, one for each element of the vector `index`.
-Picks slices_along(const Tensor& self, int64_t dim, const Tensor& index);
+Picks slices_along(const Tensor& self, int64_t dim, Tensor index);
 /// One element along `dim` for each element of `index`.
-Picks elements_along(const Tensor& self, int64_t dim, const Tensor& index);
+Picks elements_along(const Tensor& self, int64_t dim, Tensor index);
 
 /// As `Picks::write`, adds `source` to the `picks` that one of those two found. Float16 and
 /// bfloat16 are rounded once, at the end.
@@ -103,8 +103,9 @@ bool may_share_cells(const Tensor& tensor);
 void require_no_overlap(const Tensor& target, const Tensor& input);
 
 /// `input`, or a copy if a write to `target` could change it.
-inline Tensor apart_from(const Tensor& target, const Tensor& input) {
-  return may_overlap(target, input) ? input.clone() : input;
+inline Tensor apart_from(const Tensor& target, Tensor input) {
+  if (may_overlap(target, input)) return input.clone();
+  return input;
 }
 
 inline bool is_flipped(const Tensor& tensor) { return tensor.is_conj() || tensor.is_neg(); }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/require.hpp"
 #include "layout/dense.hpp"
@@ -81,12 +82,12 @@ void add_scaled_slices(const Tensor& self, int64_t dim, const Tensor& index, con
   }
 }
 
-void add_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+void add_slices(const Tensor& self, int64_t dim, const Tensor& index, Tensor source,
                 const Scalar& alpha) {
   if (self.dim() > 1 && (index.numel() == 0 || self.numel() == 0)) return;
   const Picks picks = slices_along(self, dim, apart_from(self, index));
   const std::optional<Stray> stray = picks.first_stray();
-  const bool is_scaled = alpha.toComplexDouble() != 1.0;
+  const bool is_scaled = alpha.visit([](auto value) { return value != decltype(value){1}; });
   // PyTorch hands this case to scatter_add_(), whose error and rounding are its own.
   const bool as_scatter = self.dim() > 1 && (dim == 0 || dim == self.dim() - 1) &&
                           index.scalar_type() == kLong && !is_scaled && !alpha.isBoolean();
@@ -99,7 +100,7 @@ void add_slices(const Tensor& self, int64_t dim, const Tensor& index, const Tens
   require<IndexError>(!stray || stray->ordinal > 0 || self.dim() <= 1, kOutOfRange);
   const Tensor factor = is_scaled ? element_of(alpha, self.scalar_type()) : Tensor();
   require<IndexError>(!stray, kOutOfRange);
-  const Tensor terms = apart_from(self, source);
+  const Tensor terms = apart_from(self, std::move(source));
   if (is_scaled) return add_scaled_slices(self, dim, picks.positions.tensor, terms, factor);
   as_scatter ? add_widely(self, dim, picks, terms, slices_along)
              : picks.write(self, elements_from_1d(terms), Write::Add);
@@ -189,9 +190,9 @@ const Tensor& Tensor::index_add_(int64_t dim, const Tensor& index, const Tensor&
   dim = wrap_dim(dim, this->dim());
   require_addable(*this, dim, index, source);
   write_resolved(*this, [&](const Tensor& target) {
-    const Tensor terms = resolved(source);
+    Tensor terms = resolved(source);
     require_apart(target, index, terms);
-    add_slices(target, dim, index, terms, alpha);
+    add_slices(target, dim, index, std::move(terms), alpha);
   });
   return *this;
 }
