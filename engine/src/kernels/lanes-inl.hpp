@@ -47,30 +47,30 @@ struct Parts {
 };
 
 template <class V>
-HWY_INLINE Parts<V> operator+(Parts<V> a, Parts<V> b) {
+STRIDED_INLINE Parts<V> operator+(Parts<V> a, Parts<V> b) {
   return {a.real + b.real, a.imag + b.imag};
 }
 
 template <class V>
-HWY_INLINE Parts<V> operator-(Parts<V> a, Parts<V> b) {
+STRIDED_INLINE Parts<V> operator-(Parts<V> a, Parts<V> b) {
   return {a.real - b.real, a.imag - b.imag};
 }
 
 /// Unlike std::complex's operator, it makes no call to recover infinities from NaNs.
 template <class V>
-HWY_INLINE Parts<V> operator*(Parts<V> a, Parts<V> b) {
+STRIDED_INLINE Parts<V> operator*(Parts<V> a, Parts<V> b) {
   return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
 }
 
 /// An integer as a type in which arithmetic wraps.
 template <std::integral T>
-HWY_INLINE auto wrapping(T value) {
+STRIDED_INLINE auto wrapping(T value) {
   return static_cast<std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>>(value);
 }
 
 /// The product of two numbers, in the same way.
 template <class T>
-HWY_INLINE T times(T a, T b) {
+STRIDED_INLINE T times(T a, T b) {
   if constexpr (kIsComplex<T>) {
     using Part = typename T::value_type;
     const auto product = Parts<Part>{a.real(), a.imag()} * Parts<Part>{b.real(), b.imag()};
@@ -83,17 +83,17 @@ HWY_INLINE T times(T a, T b) {
 }
 
 template <class Mask, class V>
-HWY_INLINE V choose(Mask mask, V yes, V no) {
+STRIDED_INLINE V choose(Mask mask, V yes, V no) {
   return hn::IfThenElse(mask, yes, no);
 }
 template <class Mask, class V>
-HWY_INLINE Parts<V> choose(Mask mask, Parts<V> yes, Parts<V> no) {
+STRIDED_INLINE Parts<V> choose(Mask mask, Parts<V> yes, Parts<V> no) {
   return {choose(mask, yes.real, no.real), choose(mask, yes.imag, no.imag)};
 }
 
 /// By Smith's method, which squares no part and so seldom overflows.
 template <class V>
-HWY_INLINE Parts<V> operator/(Parts<V> a, Parts<V> b) {
+STRIDED_INLINE Parts<V> operator/(Parts<V> a, Parts<V> b) {
   const auto turns = hn::Abs(b.real) < hn::Abs(b.imag);
   a = choose(turns, {a.imag, hn::Neg(a.real)}, a);
   b = choose(turns, {b.imag, hn::Neg(b.real)}, b);
@@ -106,7 +106,7 @@ HWY_INLINE Parts<V> operator/(Parts<V> a, Parts<V> b) {
 }
 
 template <class V>
-HWY_INLINE V negated(V a) {
+STRIDED_INLINE V negated(V a) {
   if constexpr (std::integral<hn::TFromV<V>>) {
     return hn::Zero(hn::DFromV<V>()) - a;
   } else {
@@ -114,24 +114,24 @@ HWY_INLINE V negated(V a) {
   }
 }
 template <class V>
-HWY_INLINE Parts<V> negated(Parts<V> a) {
+STRIDED_INLINE Parts<V> negated(Parts<V> a) {
   return {hn::Neg(a.real), hn::Neg(a.imag)};
 }
 
 /// 1 in the form of the second argument.
 template <class D>
-HWY_INLINE hn::Vec<D> one_like(D d, hn::Vec<D> /*real*/) {
+STRIDED_INLINE hn::Vec<D> one_like(D d, hn::Vec<D> /*real*/) {
   return hn::Set(d, 1);
 }
 template <class D>
-HWY_INLINE Parts<hn::Vec<D>> one_like(D d, Parts<hn::Vec<D>> /*complex*/) {
+STRIDED_INLINE Parts<hn::Vec<D>> one_like(D d, Parts<hn::Vec<D>> /*complex*/) {
   return {hn::Set(d, 1), hn::Zero(d)};
 }
 
 /// As many elements as `d` has lanes or, for reals, a smaller `count`. A bool is 0 or 1 in a lane's
 /// bits. The spare lanes of floats are 1, which is in every function's usual range.
 template <class T, class D>
-HWY_INLINE auto load_elements(D d, const std::byte* from, std::same_as<int64_t> auto... count) {
+STRIDED_INLINE auto load_elements(D d, const std::byte* from, std::same_as<int64_t> auto... count) {
   if constexpr (kIsComplex<T>) {
     Parts<hn::Vec<D>> parts;
     hn::LoadInterleaved2(d, reinterpret_cast<const hn::TFromD<D>*>(from), parts.real, parts.imag);
@@ -157,7 +157,8 @@ HWY_INLINE auto load_elements(D d, const std::byte* from, std::same_as<int64_t> 
 
 /// The way back. A mask is stored as 0 or 1.
 template <class T, class D, class V>
-HWY_INLINE void store_elements(V values, D d, std::byte* to, std::same_as<int64_t> auto... count) {
+STRIDED_INLINE void store_elements(V values, D d, std::byte* to,
+                                   std::same_as<int64_t> auto... count) {
   constexpr bool kIsMask = std::is_same_v<V, hn::Mask<D>>;
   if constexpr (kIsMask && std::is_same_v<T, bool>) {
     const hn::Rebind<uint8_t, D> bytes;

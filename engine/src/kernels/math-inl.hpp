@@ -98,7 +98,7 @@ HWY_NOINLINE V mend_lanes(D d, V result, uint64_t lanes, Inputs... inputs) {
 }
 
 template <class F, class D, class... V>
-HWY_INLINE auto apply_to_vectors(D d, V... inputs) {
+STRIDED_INLINE auto apply_to_vectors(D d, V... inputs) {
   const auto result = F::of_vectors(d, inputs...);
   if constexpr (requires { F::vectors_hold(d, inputs...); }) {
     const auto holds = F::vectors_hold(d, inputs...);
@@ -112,7 +112,7 @@ HWY_INLINE auto apply_to_vectors(D d, V... inputs) {
 
 /// Fills a vector's worth of elements at `to` with the one at `from`.
 template <class T, class D>
-HWY_INLINE void repeat_element(D d, const std::byte* from, std::byte* to) {
+STRIDED_INLINE void repeat_element(D d, const std::byte* from, std::byte* to) {
   if constexpr (Complex<T>) {
     const T value = load_element<T>(from);
     store_elements<T>(Parts<hn::Vec<D>>{hn::Set(d, value.real()), hn::Set(d, value.imag())}, d, to);
@@ -132,8 +132,8 @@ class VectorLoop {
 
   /// The vector that starts `skipped` elements on.
   template <class D>
-  static HWY_INLINE auto compute(D d, const Pointers& at, const Axis& row, int64_t skipped,
-                                 auto... count) {
+  static STRIDED_INLINE auto compute(D d, const Pointers& at, const Axis& row, int64_t skipped,
+                                     auto... count) {
     return [&]<size_t... K>(std::index_sequence<K...>) HWY_ATTR {
       return apply_to_vectors<F>(
           d, load_elements<In>(d, at[K + 1] + skipped * row.steps[K + 1], count...)...);
@@ -143,7 +143,7 @@ class VectorLoop {
   /// Does as many whole vectors as `left` elements make, and moves past them. The inputs that
   /// `kHeld` has bits for are repeated ones, which stay in registers.
   template <unsigned kHeld = 0, class D>
-  static HWY_INLINE void advance(D d, Pointers& at, const Axis& row, int64_t& left) {
+  static STRIDED_INLINE void advance(D d, Pointers& at, const Axis& row, int64_t& left) {
     constexpr int64_t kLanes = hn::MaxLanes(D());
     if (left < kLanes) return;
     [&]<size_t... K>(std::index_sequence<K...>) HWY_ATTR {
@@ -160,14 +160,14 @@ class VectorLoop {
 
   /// A load from one place in every step would keep meeting stores a multiple of 4 KiB away.
   template <class D>
-  static HWY_INLINE void advance_holding(D d, Pointers& at, const Axis& row, int64_t& left) {
+  static STRIDED_INLINE void advance_holding(D d, Pointers& at, const Axis& row, int64_t& left) {
     if constexpr (F::kIsCheap && sizeof...(In) > 1) {
       if (row.steps[2] == 0 && row.steps[3] == 0) return advance<0b110>(d, at, row, left);
     }
     advance(d, at, row, left);
   }
 
-  static HWY_FLATTEN void rows(const Block& block) {
+  static STRIDED_FLATTEN void rows(const Block& block) {
     const hn::ScalableTag<LaneFor<Last>> d;
     constexpr int64_t kLanes = hn::MaxLanes(d);
     // Wide loads of what the caller has only just stored would stall.

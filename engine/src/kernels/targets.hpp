@@ -20,3 +20,12 @@
 #define GetIndex GetIndexOfStridedTarget
 #define HWY_DISABLED_TARGETS (~(STRIDED_NARROW_TARGETS | HWY_AVX3))
 #endif
+
+// Helpers that hundreds of loops share. Instrumenting a copy in each would take minutes.
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define STRIDED_INLINE HWY_INLINE
+#define STRIDED_FLATTEN HWY_FLATTEN
+#else
+#define STRIDED_INLINE inline
+#define STRIDED_FLATTEN
+#endif
