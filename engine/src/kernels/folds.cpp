@@ -111,24 +111,25 @@ struct Loops {
   }
 
   template <class D>
-  static HWY_INLINE auto vector_at(D d, const std::byte* run, int64_t index) {
+  static HWY_INLINE auto vector_at(D d, const std::byte* run, int64_t index, auto... count) {
     const std::byte* from = run + index * sizeof(Element);
     if constexpr (std::is_same_v<LaneFor<Element>, hn::TFromD<D>>) {
-      return load_elements<Element>(d, from);
+      return load_elements<Element>(d, from, count...);
     } else if constexpr (kIsComplex<Element>) {
       const auto parts = load_elements<Element>(hn::Rebind<float, D>(), from);
       return Parts<hn::Vec<D>>{hn::PromoteTo(d, parts.real), hn::PromoteTo(d, parts.imag)};
     } else {
-      return hn::PromoteTo(d, load(hn::Rebind<Element, D>(), from));
+      return hn::PromoteTo(d, load_elements<Element>(hn::Rebind<Element, D>(), from, count...));
     }
   }
 
   /// Four vectors, `step` bytes apart, as one. Only the last step waits for the running total.
   template <class D>
-  static HWY_INLINE auto four_at(D d, const std::byte* run, int64_t index, int64_t step) {
-    return Op::vectors(
-        Op::vectors(vector_at(d, run, index), vector_at(d, run + step, index)),
-        Op::vectors(vector_at(d, run + 2 * step, index), vector_at(d, run + 3 * step, index)));
+  static HWY_INLINE auto four_at(D d, const std::byte* run, int64_t index, int64_t step,
+                                 auto... count) {
+    const auto at = [&](int64_t n)
+                        HWY_ATTR { return vector_at(d, run + n * step, index, count...); };
+    return Op::vectors(Op::vectors(at(0), at(1)), Op::vectors(at(2), at(3)));
   }
 
   static HWY_INLINE void add_to(std::byte* totals, int64_t index, Total value) {
@@ -182,7 +183,7 @@ struct Loops {
     return total;
   }
 
-  static void across(std::byte* totals, const Runs& runs) {
+  static STRIDED_FLATTEN void across(std::byte* totals, const Runs& runs) {
     const auto [data, pitch, rows, columns] = runs;
     for (int64_t row = 0; row < rows; ++row)
       add_to(totals, row, of_run(data + row * pitch, columns));
@@ -193,10 +194,16 @@ struct Loops {
                                   int64_t count) {
     int64_t i = 0;
     const hn::ScalableTag<LaneFor<Total>> d;
-    for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+    const auto add_vector = [&](auto... part) HWY_ATTR {
       std::byte* total = totals + i * sizeof(Total);
-      const auto rows = kFourRows ? four_at(d, run, i, pitch) : vector_at(d, run, i);
-      store_elements<Total>(Op::vectors(load_elements<Total>(d, total), rows), d, total);
+      const auto rows =
+          kFourRows ? four_at(d, run, i, pitch, part...) : vector_at(d, run, i, part...);
+      store_elements<Total>(Op::vectors(load_elements<Total>(d, total, part...), rows), d, total,
+                            part...);
+    };
+    for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) add_vector();
+    if constexpr (kHasMaskedMoves && !kIsComplex<Total>) {
+      if (count - i >= 8) return add_vector(count - i);
     }
     // The same order as in a vector, since threads may cut a row anywhere.
     for (; i < count; ++i) {
@@ -210,7 +217,7 @@ struct Loops {
     }
   }
 
-  static void down(std::byte* totals, const Runs& runs) {
+  static STRIDED_FLATTEN void down(std::byte* totals, const Runs& runs) {
     const auto [data, pitch, rows, columns] = runs;
     if constexpr (kAddsParts) {
       Loops<Op, typename Element::value_type, double>::down(totals,

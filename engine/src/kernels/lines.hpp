@@ -100,7 +100,7 @@ void sort(const Lines& lines, bool descending);
 /// For a length of up to kMostRanked.
 void sort(const Columns& columns, bool descending);
 
-inline constexpr int64_t kMostRanked = 64;
+inline constexpr int64_t kMostRanked = 128;
 inline constexpr int64_t kRankedColumns = 16;
 
 /// Gives each key its place in the stable sort of its column. Rows have kRankedColumns keys.

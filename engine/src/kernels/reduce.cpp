@@ -11,6 +11,7 @@
 #include "kernels/parallel.hpp"
 #include "kernels/plan.hpp"
 #include "kernels/scratch.hpp"
+#include "kernels/steps.hpp"
 #include "layout/arithmetic.hpp"
 #include "layout/dense.hpp"
 #include "strided/dim_vector.hpp"
@@ -87,7 +88,12 @@ class Reducer {
                         : reduced.size >= kept.size;
     const auto [columns, rows] = across_ ? std::pair(reduced, kept) : std::pair(kept, reduced);
     is_gathered_ = stored != fold.element || (columns.step != size_of(stored) && columns.size > 1);
-    const int64_t area = kBufferBytes / size_of(fold.element);
+    const int64_t unit = size_of(fold.element);
+    const bool by_steps =
+        columns.step > unit && columns.step <= 4 * unit && columns.size >= kLongRow;
+    mover_ = by_steps ? gatherer_for(unit, columns.step) : move_block;
+    // A gatherer needs room to spare, and short passes overlap.
+    const int64_t area = (by_steps ? kBufferBytes / 2 : kBufferBytes) / unit;
     tile_columns_ = std::min(columns.size, area / std::min(rows.size, kShortAxis));
     tile_rows_ = area / tile_columns_;
   }
@@ -160,8 +166,17 @@ class Reducer {
       for (int64_t column = 0; column < columns.size; column += tile_columns_) {
         const int64_t height = std::min(tile_rows_, rows.size - row);
         const int64_t width = std::min(tile_columns_, columns.size - column);
-        copy({height, width}, {buffer.data(), {width, 1}, fold_.element},
-             {data + row * rows.step + column * columns.step, strides, stored_});
+        std::byte* corner = data + row * rows.step + column * columns.step;
+        if (stored_ == fold_.element) {
+          const int64_t unit = size_of(stored_);
+          mover_({{buffer.data(), corner},
+                  {width, {unit, columns.step}},
+                  {height, {width * unit, rows.step}}},
+                 unit);
+        } else {
+          copy({height, width}, {buffer.data(), {width, 1}, fold_.element},
+               {corner, strides, stored_});
+        }
         add_runs(totals + (across_ ? row : column) * size_of(fold_.total),
                  {buffer.data(), width * size_of(fold_.element), height, width});
       }
@@ -175,6 +190,8 @@ class Reducer {
   bool across_;
   /// Whether the elements must pass through a buffer to become dense runs of the fold's dtype.
   bool is_gathered_;
+  /// For those that need no converting.
+  RowMover mover_;
   int64_t tile_columns_;
   int64_t tile_rows_;
 };
