@@ -25,12 +25,16 @@ const TensorState& lead(Draw& draw) {
 }
 
 /// Values that repeat, with zeros and extremes among them: what comparisons and the edges of a
-/// vector loop need, and counting does not give.
+/// vector loop need, and counting does not give. Often they are nearly all extremes, since a
+/// special case may need one of them together with one dtype and one other argument.
 Ref make_mixed(Draw& draw, const Ints& sizes, DType dtype, bool without_zeros = false) {
   return draw.bench.make(sizes, dtype, [&](int64_t count) {
+    const bool is_extreme = draw.dice.one_in(2);
     std::vector<Number> items;
     while (std::ssize(items) < count) {
-      const Number item = draw_element(draw.dice, dtype);
+      const Number item = is_extreme && !draw.dice.one_in(4)
+                              ? draw_extreme_element(draw.dice, dtype)
+                              : draw_element(draw.dice, dtype);
       const bool is_zero = std::visit([]<class T>(T value) { return value == T{}; }, item);
       if (!is_zero || !without_zeros) items.push_back(item);
     }
@@ -46,7 +50,7 @@ bool is_small(const Ints& sizes) {
 
 template <Wanted wanted>
 Value first_operand(Draw& draw) {
-  if (draw.dice.one_in(7)) {
+  if (draw.dice.one_in(5)) {
     const Ints sizes = draw_shape(draw.dice, draw.dice.between(1, 3));
     if (is_small(sizes)) return make_mixed(draw, sizes, draw.bench.dtype(wanted));
   }
@@ -148,7 +152,7 @@ Value peer_number(Draw& draw) {
 Value exponent(Draw& draw) {
   if (draw.dice.one_in(3)) return draw_number(draw.dice);
   if (draw.dice.one_in(2)) return Number(draw.dice.between(-2, 5));
-  return Number(draw.dice.among({0.0, 0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 3.0, 1.7, 10.0}));
+  return Number(draw.dice.among({0.0, 0.5, 0.5, -0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 3.0, 1.7, 10.0}));
 }
 
 }  // namespace

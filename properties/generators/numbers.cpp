@@ -34,12 +34,6 @@ int64_t extreme_of(Dice& dice, DType dtype) {
   return dice.among({highest, highest - 1, -highest, -highest - 1, int64_t{0}, int64_t{-1}});
 }
 
-Number extreme_element(Dice& dice, DType dtype) {
-  if (is_integral(dtype)) return extreme_of(dice, dtype);
-  if (is_floating(dtype)) return draw_extreme_float(dice);
-  return std::complex<double>{draw_extreme_float(dice), draw_extreme_float(dice)};
-}
-
 }  // namespace
 
 int64_t product_of(const Ints& sizes) {
@@ -181,9 +175,15 @@ double draw_extreme_float(Dice& dice) {
   return dice.one_in(2) && !std::isnan(magnitude) ? -magnitude : magnitude;
 }
 
-Number draw_element(Dice& dice, DType dtype) {
+Number draw_extreme_element(Dice& dice, DType dtype) {
   if (dtype == DType::kBool) return dice.one_in(2);
-  if (dice.one_in(12)) return extreme_element(dice, dtype);
+  if (is_integral(dtype)) return extreme_of(dice, dtype);
+  if (is_floating(dtype)) return draw_extreme_float(dice);
+  return std::complex<double>{draw_extreme_float(dice), draw_extreme_float(dice)};
+}
+
+Number draw_element(Dice& dice, DType dtype) {
+  if (dtype == DType::kBool || dice.one_in(12)) return draw_extreme_element(dice, dtype);
   const auto small = [&] { return dice.between(dtype == DType::kUInt8 ? 0 : -9, 9); };
   if (is_integral(dtype)) return small();
   const double unit = dice.among({1.0, 0.25, 0.1});
@@ -224,7 +224,7 @@ std::vector<Number> draw_elements(Dice& dice, DType dtype, int64_t count) {
   if (dtype != DType::kBool && count > 0 && dice.one_in(10)) {
     for (int64_t left = dice.between(1, 1 + count / 3); left > 0; --left) {
       const int64_t position = dice.below(count);
-      items[position] = extreme_element(dice, dtype);
+      items[position] = draw_extreme_element(dice, dtype);
     }
   }
   return items;

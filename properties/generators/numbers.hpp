@@ -37,6 +37,9 @@ int64_t draw_extreme_int(Dice& dice);
 /// precision.
 double draw_extreme_float(Dice& dice);
 
+/// At an edge of what an element of `dtype` holds.
+Number draw_extreme_element(Dice& dice, DType dtype);
+
 /// A number that an element of `dtype` holds, of the kind that Python would give for it.
 Number draw_element(Dice& dice, DType dtype);
 
