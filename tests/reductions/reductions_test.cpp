@@ -149,6 +149,12 @@ TEST_P(Reductions, RunningSums) {
   });
 }
 
+TEST_P(Reductions, ALoneLongLineIsStagedInPieces) {
+  const Tensor counts = arange(20'001, kInt);
+  EXPECT_EQ(values(ones({40'002}, kInt).slice(0, 0, 40'002, 2).cumsum(0, kInt)),
+            values(counts + 1));
+}
+
 TEST_P(Reductions, Softmax) {
   on_inputs({kFloat, kDouble}, 9, [](const Tensor& x, int64_t dim) {
     const Numbers actual = values(x.softmax(dim).movedim(dim, -1));

@@ -25,6 +25,7 @@ constexpr int64_t kCrossingTileBytes = int64_t{4} << 20;
 constexpr int64_t kColumnTileBytes = int64_t{256} << 10;
 constexpr int64_t kLeastColumnTile = 256;
 constexpr int64_t kFewColumns = 8;
+constexpr int64_t kLinePiece = 8192;
 
 enum Operand : uint8_t { kValues, kSource, kIndices };
 
@@ -60,13 +61,27 @@ class Stage {
   }
 
   void read() const {
-    if (buffer_) copy(sizes_, {buffer_, dense_, as_}, {data_, strides_, stored_});
+    if (buffer_) move({buffer_, dense_, as_}, {data_, strides_, stored_});
   }
   void write() const {
-    if (buffer_) copy(sizes_, {data_, strides_, stored_}, {buffer_, dense_, as_});
+    if (buffer_) move({data_, strides_, stored_}, {buffer_, dense_, as_});
   }
 
  private:
+  /// A lone line goes in pieces too short to share among threads, as the loop would have to fetch
+  /// it back from their caches.
+  void move(const Strided& to, const Strided& from) const {
+    const int64_t length = sizes_.back();
+    if (length <= kLinePiece || count_of(sizes_) > length) return copy(sizes_, to, from);
+    for (int64_t start = 0; start < length; start += kLinePiece) {
+      const auto piece = [&](const Strided& line) -> Strided {
+        return {line.data + start * line.strides.back() * elementSize(line.dtype),
+                line.strides.slice(line.strides.size() - 1), line.dtype};
+      };
+      copy(std::min(kLinePiece, length - start), piece(to), piece(from));
+    }
+  }
+
   int64_t stride_along(const Axis& axis) const {
     return axis.steps[operand_] / static_cast<int64_t>(elementSize(stored_));
   }
