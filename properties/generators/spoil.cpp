@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "properties/generators/draw.hpp"
 #include "properties/generators/numbers.hpp"
 
 namespace stridecheck {
@@ -96,6 +97,12 @@ class Spoiler {
   Draw draw_;
 };
 
+/// The first dim past either end, or one that is `dim` again for a library that wraps twice.
+int64_t just_outside(Dice& dice, int64_t dim, int64_t rank) {
+  const int64_t position = rank == 0 ? 0 : (dim % rank + rank) % rank;
+  return dice.among({rank, -rank - 1, position + rank, position - 2 * rank, position - 2 * rank});
+}
+
 /// What to spoil where the argument is None.
 Value in_place_of_none(const Param& param) {
   if (param.type == kTypeIndex<int64_t>) return int64_t{0};
@@ -115,6 +122,13 @@ void spoil(Workbench& bench, Step& step) {
     position = bench.dice.below(std::ssize(step.arguments));
   }
   Value& argument = step.arguments[position];
+  const bool names_a_dim = roles_of(*step.op)[position]->meaning == Role::Meaning::kDims &&
+                           std::holds_alternative<int64_t>(argument);
+  const Ref* self = step.find<Ref>("self");
+  if (names_a_dim && self && bench.dice.percent(60)) {
+    argument = just_outside(bench.dice, std::get<int64_t>(argument), bench[*self].rank());
+    return;
+  }
   if (std::holds_alternative<None>(argument))
     argument = in_place_of_none(step.op->params[position]);
   std::visit(Spoiler(bench, *step.op), argument);
