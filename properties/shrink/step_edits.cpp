@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "oracle/program/elements.hpp"
@@ -116,6 +117,22 @@ void add_replacements(const Original& original, const TensorState& tensor, Edits
   }
 }
 
+/// Later steps may need a changed tensor only as it ended up, which an input can be from the start.
+void add_replacements_of_changed(const Original& original, int32_t index, Edits& edits) {
+  const std::optional<Ref> target = target_of(original.program[index]);
+  const TensorState* changed = original.results.find({index, 0});
+  if (!target || !changed) return;
+  Edits replacements;
+  add_replacements(original, *changed, replacements);
+  for (Edit& replacement : replacements) {
+    edits.emplace_back([=, replacement = std::move(replacement)](Program& program) {
+      for (Step& step : std::span(program).subspan(index + 1))
+        for_each_operand(step, [&](Ref& ref) { ref = ref == *target ? Ref{index, 0} : ref; });
+      replacement(program);
+    });
+  }
+}
+
 }  // namespace
 
 void add_step_edits(const Original& original, Edits& edits) {
@@ -139,6 +156,8 @@ void add_step_edits(const Original& original, Edits& edits) {
     for_each_operand(original.program[ref.step],
                      [&](Ref operand) { edits.push_back(rewire(ref, operand)); });
   }
+  for (int32_t index = 0; count > kShortEnough && index < std::ssize(original.program); ++index)
+    add_replacements_of_changed(original, index, edits);
   if (count > 2 * kShortEnough) return;
   for (const Ref ref : used) {
     for (const Ref earlier : used) {
