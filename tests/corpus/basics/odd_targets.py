@@ -19,3 +19,9 @@ try:
     torch.empty_strided((3, 2**63 - 3, 0), (-1, 2, 0))
 except RuntimeError as e:
     print(e)
+
+# The windows of an expanded tensor can be too many to count.
+try:
+    torch.zeros(1).expand(2**40).unfold(0, 2**39, 1)
+except RuntimeError as e:
+    print(e)

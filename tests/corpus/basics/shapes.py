@@ -39,3 +39,6 @@ print(torch.randint(5, (4,)), torch.randint(-5, 5, (4,)), torch.randint(low=1, h
 print(torch.randperm(5), torch.rand_like(x, dtype=torch.float32), torch.randint_like(x, 2, 9))
 torch.manual_seed(-1)
 print(torch.randn_like(torch.zeros(2)))
+
+# One long, stepped line of wide elements is read backwards where it lies.
+print(torch.arange(40)[::2].flip(0))
