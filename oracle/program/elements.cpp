@@ -38,6 +38,21 @@ Ints memory_strides(const TensorState& state) {
   return strides;
 }
 
+Ints broadcast_strides(const TensorState& state, const Ints& sizes) {
+  const Ints own = memory_strides(state);
+  Ints strides(sizes.size());
+  for (size_t back = 1; back <= std::min(own.size(), sizes.size()); ++back) {
+    if (state.sizes[own.size() - back] != 1) strides[sizes.size() - back] = own[own.size() - back];
+  }
+  return strides;
+}
+
+Ints listed(CellWalk walk) {
+  Ints cells(walk.left());
+  for (int64_t& cell : cells) cell = walk.next();
+  return cells;
+}
+
 bool identical(double first, double second) {
   return std::bit_cast<uint64_t>(first) == std::bit_cast<uint64_t>(second) ||
          (std::isnan(first) && std::isnan(second));
@@ -65,27 +80,37 @@ bool is_readable(const TensorState& state) {
   return lies_within(state.sizes, state.strides, state.offset, state.dtype, nbytes);
 }
 
+CellWalk::CellWalk(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset)
+    : cell_(offset), left_(std::ranges::count(sizes, 0) > 0 ? 0 : 1) {
+  for (size_t d = sizes.size(); d-- > 0; left_ *= sizes[d]) {
+    if (sizes[d] > 1) dims_.push_back({sizes[d], strides[d]});
+  }
+}
+
+CellWalk::CellWalk(const TensorState& state, const Ints& sizes)
+    : CellWalk(sizes, broadcast_strides(state, sizes), state.packed ? 0 : state.offset) {}
+
+int64_t CellWalk::next() {
+  const int64_t cell = cell_;
+  --left_;
+  for (Dim& dim : dims_) {
+    if (++dim.position < dim.size) {
+      cell_ += dim.stride;
+      break;
+    }
+    cell_ -= (dim.size - 1) * dim.stride;
+    dim.position = 0;
+  }
+  return cell;
+}
+
 Ints cells_of(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset) {
-  if (std::ranges::count(sizes, 0) > 0) return {};
-  Ints cells(std::reduce(sizes.begin(), sizes.end(), int64_t{1}, std::multiplies()), offset);
-  // Each dim, from the last, repeats the block that the later ones make.
-  int64_t block = 1;
-  for (size_t d = sizes.size(); d-- > 0; block *= sizes[d]) {
-    for (int64_t i = block; i < block * sizes[d]; ++i) cells[i] = cells[i - block] + strides[d];
-  }
-  return cells;
+  return listed({sizes, strides, offset});
 }
 
-Ints cells_of(const TensorState& state) { return cells_of(state, state.sizes); }
+Ints cells_of(const TensorState& state) { return listed(CellWalk(state)); }
 
-Ints cells_of(const TensorState& state, const Ints& sizes) {
-  const Ints own = memory_strides(state);
-  Ints strides(sizes.size());
-  for (size_t back = 1; back <= std::min(own.size(), sizes.size()); ++back) {
-    if (state.sizes[own.size() - back] != 1) strides[sizes.size() - back] = own[own.size() - back];
-  }
-  return cells_of(sizes, strides, state.packed ? 0 : state.offset);
-}
+Ints cells_of(const TensorState& state, const Ints& sizes) { return listed({state, sizes}); }
 
 Number decode(DType dtype, const std::byte* element) {
   // clang-format off
@@ -122,10 +147,10 @@ Number value_in(const TensorState& state, int64_t cell) {
 std::vector<Number> values_of(const TensorState& state) { return values_of(state, state.sizes); }
 
 std::vector<Number> values_of(const TensorState& state, const Ints& sizes) {
-  const Ints cells = cells_of(state, sizes);
+  CellWalk cells(state, sizes);
   std::vector<Number> values;
-  values.reserve(cells.size());
-  for (const int64_t cell : cells) values.push_back(value_in(state, cell));
+  values.reserve(cells.left());
+  while (cells.left() > 0) values.push_back(value_in(state, cells.next()));
   return values;
 }
 

@@ -21,11 +21,34 @@ bool lies_within(std::span<const int64_t> sizes, std::span<const int64_t> stride
 /// Whether every element can be read from `state.memory`. The functions below assume so.
 bool is_readable(const TensorState& state);
 
-/// Where each element is, in elements from the storage's start, in row-major order.
+/// Gives where each element is, in elements from the storage's start, in row-major order. A view
+/// that overlaps itself can have far more elements than a list of them should hold.
+class CellWalk {
+ public:
+  CellWalk(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset);
+  /// Within `state.memory`, with the tensor broadcast to `sizes`, which it must broadcast to.
+  CellWalk(const TensorState& state, const Ints& sizes);
+  explicit CellWalk(const TensorState& state) : CellWalk(state, state.sizes) {}
+
+  int64_t left() const { return left_; }
+  int64_t next();
+
+ private:
+  struct Dim {
+    int64_t size;
+    int64_t stride;
+    int64_t position = 0;
+  };
+
+  /// The fastest first.
+  std::vector<Dim> dims_;
+  int64_t cell_;
+  int64_t left_;
+};
+
+/// A whole walk.
 Ints cells_of(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset);
-/// The same within `state.memory`.
 Ints cells_of(const TensorState& state);
-/// The same, with the tensor broadcast to `sizes`, which it must broadcast to.
 Ints cells_of(const TensorState& state, const Ints& sizes);
 
 Number decode(DType dtype, const std::byte* element);

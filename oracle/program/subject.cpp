@@ -22,10 +22,9 @@ void patch(const TensorInfo& tensor, const TensorState& source) {
              lies_within(tensor.sizes, tensor.strides, tensor.offset, tensor.dtype,
                          std::ssize(tensor.storage))) {
     const int64_t size = element_size(source.dtype);
-    const Ints from = cells_of(source);
-    const Ints to = cells_of(tensor.sizes, tensor.strides, tensor.offset);
-    for (size_t i = 0; i < from.size(); ++i) {
-      std::copy_n(&(*source.memory)[from[i] * size], size, &tensor.storage[to[i] * size]);
+    CellWalk to(tensor.sizes, tensor.strides, tensor.offset);
+    for (CellWalk from(source); from.left() > 0;) {
+      std::copy_n(&(*source.memory)[from.next() * size], size, &tensor.storage[to.next() * size]);
     }
   }
 }

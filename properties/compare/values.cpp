@@ -46,12 +46,12 @@ std::optional<Mismatch> compare_values(const TensorState& expected, const Tensor
     return compare_values(fewer_expected, fewer_actual, call);
   }
 
-  const Ints expected_cells = cells_of(expected);
-  const Ints actual_cells = cells_of(actual);
+  CellWalk expected_cells(expected);
+  CellWalk actual_cells(actual);
   std::optional<Tolerance> tolerance;
-  for (int64_t position = 0; position < std::ssize(expected_cells); ++position) {
-    const Number wanted = value_in(expected, expected_cells[position]);
-    const Number found = value_in(actual, actual_cells[position]);
+  for (int64_t position = 0; expected_cells.left() > 0; ++position) {
+    const Number wanted = value_in(expected, expected_cells.next());
+    const Number found = value_in(actual, actual_cells.next());
     if (identical(wanted, found)) continue;
     if (!tolerance) {
       const auto make = call ? value_rule_for(*call->step.op).tolerance : nullptr;
@@ -70,7 +70,7 @@ std::optional<Mismatch> compare_surroundings(const TensorState& expected, const 
   if (expected.numel() > kMostElementsRead) return std::nullopt;
   const int64_t size = element_size(expected.dtype);
   std::vector<bool> is_own(expected.storage_bytes / size + 1);
-  for (const int64_t cell : cells_of(expected)) is_own[cell] = true;
+  for (CellWalk cells(expected); cells.left() > 0;) is_own[cells.next()] = true;
   for (int64_t at = 0; at < nbytes; ++at) {
     if ((*expected.memory)[at] == (*actual.memory)[at] || is_own[at / size]) continue;
     const auto describe_byte = [&](const TensorState& side) {

@@ -143,6 +143,15 @@ def test_replay_passes_results_on_which_libtorch_disagrees_with_itself(tmp_path)
     assert (done.returncode, report_in(tmp_path)["programs"]) == (0, len(scripts))
 
 
+def test_a_view_that_overlaps_itself_is_compared_in_little_memory(tmp_path):
+    (tmp_path / "wide.py").write_text("import torch\ntorch.empty_strided((7665, 7665), (33, 1))\n")
+    command = [PROGRAM, "replay", "wide.py"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    assert usage.ru_maxrss < 500_000
+
+
 def test_replay_refuses_a_bad_script_with_its_place(tmp_path):
     (tmp_path / "bad.py").write_text("import torch\nx = torch.zeros(2).veiw(2)\n")
     done = stridecheck("replay", "bad.py", cwd=tmp_path)
