@@ -19,6 +19,9 @@ constexpr int64_t kResultPiece = int64_t{1} << 18;
 /// converted at once.
 constexpr int64_t kFewResults = 16;
 constexpr int64_t kInputPiece = int64_t{1} << 13;
+/// So is the matrix in a product with a vector. This long, a piece still has a useful depth.
+constexpr int64_t kLongestVectorResult = 2048;
+constexpr int64_t kLeastPieceDepth = 64;
 
 DimVector sizes_of(IntArrayRef batch, int64_t rows, int64_t columns) {
   DimVector sizes(batch);
@@ -82,9 +85,10 @@ void multiply(IntArrayRef batch, const ProductShape& shape, const Strided& targe
   };
 
   DimVector sizes = sizes_of(batch, rows, columns);
-  if (count_of(sizes) <= kFewResults) {
+  const bool is_vector = std::min(rows, columns) == 1 && count_of(sizes) <= kLongestVectorResult;
+  if (count_of(sizes) <= kFewResults || is_vector) {
     const Strided sums = results.hold(sizes, target, false, adds);
-    const int64_t most = kInputPiece / (rows + columns);
+    const int64_t most = std::max(kInputPiece / (rows + columns), kLeastPieceDepth);
     for (int64_t start = 0; start < depth; start += most) {
       const int64_t length = std::min(most, depth - start);
       const auto [a, b] = widen(start, length);
