@@ -80,6 +80,10 @@ std::vector<std::byte> Input::bytes() const {
                      : dtype == DType::kComplex64 ? DType::kFloat32
                                                   : DType::kFloat64;
   std::vector<double> drawn = draw_values(*this, is_complex(dtype) ? 2 * cells : cells);
+  // A constant is real, or a product of ones would overflow.
+  if (is_complex(dtype) && values.kind == Values::Kind::kWhole && values.low == values.high) {
+    for (size_t at = 1; at < drawn.size(); at += 2) drawn[at] = 0;
+  }
   const strided::Tensor period =
       strided::from_blob(drawn.data(), {std::ssize(drawn)}, strided::kDouble)
           .to(static_cast<strided::ScalarType>(part));
