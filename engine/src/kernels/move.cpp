@@ -101,8 +101,9 @@ HWY_NOINLINE void gather_with(Mover move, const Tile tile, IntArrayRef offsets, 
     std::byte* to = tile.target + corner.target;
     const std::byte* from = tile.source + corner.source;
     if (tile.traffic == Traffic::Cached) {
+      const size_t count = offsets.size();
 #pragma GCC unroll 4
-      for (size_t i = 0; i < offsets.size(); ++i) move(to + i * step, from + offsets[i]);
+      for (size_t i = 0; i < count; ++i) move(to + i * step, from + offsets[i]);
       continue;
     }
     for (const int64_t offset : offsets) {
