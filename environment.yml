@@ -15,7 +15,6 @@ dependencies:
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
-  - mold=2.40
   # Engine
   - fmt=12.1
   - libhwy=1.4
