@@ -8,6 +8,7 @@
 #include <numbers>
 #include <strided/strided.hpp>
 
+#include "kernels/permute.hpp"
 #include "tests/kernels/buffers.hpp"
 
 namespace strided {
@@ -239,6 +240,7 @@ TEST_P(Loops, RoundNarrowFloatsOnceFromFloat32) {
              [](const Tensor& a, const Tensor& /*b*/) { return a * 0.1; },
              [](const Tensor& a, const Tensor& /*b*/) { return a / 0.3; },
              [](const Tensor& a, const Tensor& /*b*/) { return a.floor(); },
+             [](const Tensor& a, const Tensor& /*b*/) { return a.sqrt(); },
              [](const Tensor& a, const Tensor& b) { return a.minimum(b); },
              [](const Tensor& a, const Tensor& b) { return a.clone().le_(b); },
              [](const Tensor& a, const Tensor& b) { return a.clone().logical_xor_(b); }}) {
@@ -299,6 +301,35 @@ TEST_P(Loops, TakeSteppedRowsAndColumnsOfEveryLengthAndLeaveTheGaps) {
   }
 }
 
+TEST_P(Loops, GiveForWideOperandsWithGapsWhatTheyGiveForDenseOnes) {
+  using Op = Tensor (*)(const Tensor&, const Tensor&);
+  for (const ScalarType dtype : {kLong, kDouble}) {
+    const auto cells = [&](int64_t period) { return (arange(60'000) % period - 3).to(dtype); };
+    for (const int64_t length : {16, 17, 18, 19, 131}) {
+      const auto rows_of = [&](const Tensor& all) {
+        return all.as_strided({140, length}, {3 * length + 1, 3});
+      };
+      for (const Op op : std::initializer_list<Op>{
+               [](const Tensor& a, const Tensor& b) { return a * b; },
+               [](const Tensor& a, const Tensor& b) { return a > b; },
+               [](const Tensor& a, const Tensor& b) { return a.sub_(b); },
+               [](const Tensor& a, const Tensor& b) { return a.add_(b, 3); },
+               [](const Tensor& a, const Tensor& b) { return a.logical_xor_(b); },
+               [](const Tensor& a, const Tensor& /*b*/) { return a.logical_not_(); }}) {
+        for (const Tensor& b :
+             {rows_of(cells(11)), cells(11).as_strided({140, length}, {2, 281})}) {
+          const Tensor whole = cells(7);
+          const Tensor dense = rows_of(whole).contiguous();
+          ASSERT_TRUE(op(rows_of(whole), b).equal(op(dense, b.contiguous()))) << length;
+          const Tensor expected = cells(7);
+          rows_of(expected).copy_(dense);
+          ASSERT_TRUE(whole.equal(expected)) << length;
+        }
+      }
+    }
+  }
+}
+
 TEST_P(Loops, ServeOperandsThatEachLieInAnotherOrder) {
   const auto counting = [](IntArrayRef sizes) {
     return arange(6 * 7 * 9 * 10 * 11, kInt).view(sizes);
@@ -326,8 +357,9 @@ TEST_P(Loops, GiveOneResultWhereverAnElementLies) {
 }
 
 TEST_P(Loops, FetchAheadAcrossLargeTransposedOperands) {
-  const Tensor a = arange(900 * 1001, kInt).view({900, 1001});
-  const Tensor b = a.view({1001, 900}).t();
+  const int64_t rows = kernels::kHugeBytes / 4 / 1001 + 1;
+  const Tensor a = arange(rows * 1001, kInt).view({rows, 1001});
+  const Tensor b = a.view({1001, rows}).t();
   EXPECT_TRUE(values_of<int32_t>(a - b) == values_of<int32_t>(a - b.contiguous()));
 }
 

@@ -72,6 +72,13 @@ struct ShiftRight : Cheap<2, kIntegers> {
   }
 };
 
+/// Narrower dtypes lose too little by a pass through bools to be worth loops of their own.
+template <class F>
+MathLoop logical_loop_in_kind(ScalarType dtype) {
+  if (dtype == kLong) return VectorLoop<Logical<F>, int64_t, int64_t, int64_t>::loop();
+  return dtype == kDouble ? VectorLoop<Logical<F>, double, double, double>::loop() : MathLoop{};
+}
+
 MathLoop find_bitwise(Math math, ScalarType dtype) {
   using enum Math;
   // clang-format off
@@ -79,13 +86,15 @@ MathLoop find_bitwise(Math math, ScalarType dtype) {
     case kAnd: return loop_for<And>(dtype);
     case kOr: return loop_for<Or>(dtype);
     case kXor: return loop_for<Xor>(dtype);
-    case kNot: return dtype == kBool ? loop_for<LogicalNot>(dtype) : loop_for<Not>(dtype);
+    case kNot: return dtype == kBool ? VectorLoop<LogicalNot, bool, bool>::loop() : loop_for<Not>(dtype);
     case kShiftLeft: return loop_for<ShiftLeft>(dtype);
     case kShiftRight: return loop_for<ShiftRight>(dtype);
-    case kLogicalNot: return loop_for<LogicalNot>(dtype);
     case kLogicalAnd: return loop_for<Logical<And>>(dtype);
     case kLogicalOr: return loop_for<Logical<Or>>(dtype);
     case kLogicalXor: return loop_for<Logical<Xor>>(dtype);
+    case kLogicalAndInKind: return logical_loop_in_kind<And>(dtype);
+    case kLogicalOrInKind: return logical_loop_in_kind<Or>(dtype);
+    case kLogicalXorInKind: return logical_loop_in_kind<Xor>(dtype);
     default: return {};
   }
   // clang-format on

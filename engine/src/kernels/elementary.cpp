@@ -30,7 +30,7 @@ HWY_INLINE auto apply_to_lanes(D d, Parts<hn::Vec<D>> a) {
   return mend_lanes<F, std::complex<hn::TFromD<D>>>(d, a, (uint64_t{1} << hn::Lanes(d)) - 1, a);
 }
 
-struct Sqrt : Costly<1> {
+struct Sqrt : Costly<1, kFloats> {
   template <Complex T>
   static T of(T a) {
     return std::sqrt(a);

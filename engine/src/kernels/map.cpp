@@ -27,6 +27,8 @@ constexpr int64_t kShortRow = 24;
 /// Smaller tiles cost more to start than to do.
 constexpr int64_t kLeastTile = 512;
 constexpr int64_t kLeastTileSide = 32;
+constexpr int64_t kLeastSteppedRow = 16;
+constexpr int64_t kSteppedTileSide = 128;
 
 int64_t size_of(ScalarType dtype) { return static_cast<int64_t>(elementSize(dtype)); }
 
@@ -47,17 +49,17 @@ bool is_one_run(const Block& block, size_t k, int64_t unit) {
 int64_t shortest_row(const Loop& loop) { return loop.takes_repeats ? 16 : 64; }
 
 /// Writing part of a vector stalls the reading of a next row that lies within the rest of it.
-bool would_stall(const Pointers& data, const Axis& row, size_t k) {
-  return k > 0 && data[k] == data[0] && row.size * row.steps[0] < kCacheLine;
+bool would_stall(const Pointers& data, const Axis& row) {
+  return row.size * row.steps[0] < kCacheLine && std::ranges::count(data, data[0]) > 1;
 }
 
 /// Whether the loop can use the operand's rows where they lie.
 bool is_used_in_place(const Block& block, size_t k, const Mapped& operand, const Loop& loop) {
   if (is_converted(operand)) return false;
   if (is_one_run(block, k, size_of(operand.as))) return true;
-  if (would_stall(block.data, block.inner, k)) return false;
-  return loop.takes(k, block.inner.steps[k], size_of(operand.as)) &&
-         (block.inner.size >= shortest_row(loop) || is_one_run(block, k, 0));
+  if (!loop.takes(k, block.inner.steps[k], size_of(operand.as))) return false;
+  return is_one_run(block, k, 0) ||
+         (block.inner.size >= shortest_row(loop) && !would_stall(block.data, block.inner));
 }
 
 /// Takes one thread's tiles through the buffers and the loop.
@@ -84,15 +86,12 @@ class Stages {
     }
     const bool writes_buffer = staged.data[0] == buffers_[0].data();
     if (is_flat) staged.inner.size *= std::exchange(staged.outer.size, 1);
-    if (next) {
-      staged.outer.size = 1;
-      for (int64_t row = 0; row < block.outer.size; ++row) {
-        fetch_share(*next, row, block.outer.size);
-        loop_.rows(staged);
-        for (size_t k = 0; k < kMostOperands; ++k) staged.data[k] += staged.outer.steps[k];
-      }
-    } else {
+    // Fetching pays only if it is spread over the rows.
+    const int64_t calls = next ? std::exchange(staged.outer.size, 1) : 1;
+    for (int64_t call = 0; call < calls; ++call) {
+      if (next) fetch_share(*next, call, calls);
       loop_.rows(staged);
+      for (size_t k = 0; k < kMostOperands; ++k) staged.data[k] += staged.outer.steps[k];
     }
     if (writes_buffer) write(block);
   }
@@ -344,10 +343,10 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
                              plan.numel() * widest_element(operands) >= kHugeBytes;
   const auto run = [&](const Plan& part) {
     Stages stages(operands, loop, false);
-    if (!fetches_ahead) return part.run([&](const Block& block) { stages.run(block); });
+    // A tile runs once the next is known.
     std::optional<Block> pending;
     part.run([&](const Block& block) {
-      if (pending) stages.run(*pending, &block);
+      if (pending) stages.run(*pending, fetches_ahead ? &block : nullptr);
       pending = block;
     });
     stages.run(*pending);
@@ -358,14 +357,37 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
 /// Whether the plan's rows are long enough to be taken one by one, and run along every operand.
 bool suits_strips(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   const Axis& row = plan.axis(0);
-  if (row.size < shortest_row(loop)) return false;
+  // Boxes cost more than tiles, so where only they remain, a row that fills a vector will do.
+  const bool is_long_enough = row.size >= shortest_row(loop) ||
+                              (loop.takes_repeats && row.size * row.steps[0] >= kCacheLine &&
+                               row.size >= 8 && !suits_tiles(plan, operands.size()));
+  if (!is_long_enough || would_stall(plan.data(), row)) return false;
   for (size_t k = 0; k < operands.size(); ++k) {
     if (is_converted(operands[k])) return false;
-    if (would_stall(plan.data(), row, k)) return false;
     if (loop.takes(k, row.steps[k], size_of(operands[k].as))) continue;
     if (row.steps[k] == 0 || crossing_axis(plan, k) != 0) return false;
   }
   return true;
+}
+
+/// Whether gaps are so common among the operands that buffers would save fewer loads than they add.
+bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
+  if (!loop.stepped_rows || plan.axis(0).size < kLeastSteppedRow) return false;
+  int64_t lead = 0;
+  for (size_t k = 0; k < operands.size(); ++k) {
+    if (is_converted(operands[k])) return false;
+    const size_t fastest = plan.fastest_axis(k);
+    if (fastest == plan.rank()) continue;
+    // Across the rows, not even a buffer is filled by vectors.
+    if (plan.axis(fastest).steps[k] > size_of(operands[k].as)) lead += fastest == 0 ? 2 : 3;
+    if (k > 0) --lead;
+  }
+  return lead > 0;
+}
+
+void map_by_stepping(Plan& plan, size_t operands, const Loop& loop) {
+  if (turn_to_crossing_operand(plan, operands)) plan.tile(kSteppedTileSide, kSteppedTileSide);
+  plan.run_parallel(loop.stepped_rows, loop.weight);
 }
 
 }  // namespace
@@ -386,6 +408,7 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
   if (try_short_runs(sizes, operands, loop)) return;
   if (count_of(sizes) <= kFewElements) return map_few(sizes, operands, loop);
   const auto run = [&](Plan& plan) {
+    if (suits_stepping(plan, operands, loop)) return map_by_stepping(plan, operands.size(), loop);
     if (suits_strips(plan, operands, loop)) {
       return plan.divide([&](const Plan& part) { map_by_strips(part, operands, loop); },
                          loop.weight);

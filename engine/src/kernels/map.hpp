@@ -29,6 +29,8 @@ struct Loop {
   bool takes_repeats = false;
   /// As in `Plan::run_parallel`.
   int64_t weight = 1;
+  /// For rows with any steps. Only elements of 8 bytes are read as fast singly as through a buffer.
+  void (*stepped_rows)(const Block&) = nullptr;
 
   bool takes(size_t operand, int64_t step, int64_t unit) const {
     return step == unit || (step == 0 && operand > 0 && takes_repeats);

@@ -123,6 +123,28 @@ STRIDED_INLINE void repeat_element(D d, const std::byte* from, std::byte* to) {
   }
 }
 
+/// Lanes from elements `step` bytes apart. Gather instructions are slower than this.
+template <class D>
+STRIDED_INLINE hn::Vec<D> load_spaced(D d, const std::byte* from, int64_t step) {
+  if constexpr (hn::MaxLanes(D()) == 1) {
+    return load(d, from);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, load_spaced(half, from + hn::MaxLanes(half) * step, step),
+                       load_spaced(half, from, step));
+  }
+}
+
+/// The way back, as elements of type T.
+template <class T, class D, class V>
+STRIDED_INLINE void store_spaced(V values, D d, std::byte* to, int64_t step) {
+  if (step == sizeof(T)) return store_elements<T>(values, d, to);
+  HWY_ALIGN std::byte dense[hn::MaxLanes(D())][sizeof(T)];
+  store_elements<T>(values, d, dense[0]);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < hn::MaxLanes(D()); ++i) std::memcpy(to + i * step, dense[i], sizeof(T));
+}
+
 /// Every element goes through `of_vectors`, so a result does not depend on where its inputs lie.
 /// The last input's type decides the lanes.
 template <class F, class Out, class... In>
@@ -175,16 +197,23 @@ class VectorLoop {
 #pragma GCC unroll 4
     for (size_t k = 1; k < kOperands; ++k) row.steps[k] = block.inner.steps[k];
     HWY_ALIGN std::byte repeated[kOperands][kLanes * sizeof(std::complex<LaneFor<Last>>)];
+    Pointers next{};
+#pragma GCC unroll 4
+    for (size_t k = 0; k < kOperands; ++k) next[k] = block.data[k];
     for (int64_t r = 0; r < block.outer.size; ++r) {
       Pointers at{};
 #pragma GCC unroll 4
-      for (size_t k = 0; k < kOperands; ++k) at[k] = block.at(k, r);
+      for (size_t k = 0; k < kOperands; ++k) {
+        at[k] = std::exchange(next[k], next[k] + block.outer.steps[k]);
+      }
       if constexpr (F::kIsCheap) {
+        const auto repeat = [&]<class T>(size_t k) HWY_ATTR {
+          if (row.steps[k] != 0) return;
+          if (r == 0 || next[k] != at[k]) repeat_element<T>(d, at[k], repeated[k]);
+          at[k] = repeated[k];
+        };
         size_t k = 0;
-        ((++k, row.steps[k] != 0
-                   ? void()
-                   : repeat_element<In>(d, std::exchange(at[k], repeated[k]), repeated[k])),
-         ...);
+        (repeat.template operator()<In>(++k), ...);
       }
       if constexpr (!Complex<Last> && (kHasMaskedMoves || !F::kIsCheap)) {
         // The last vector steps back, as one that reached into the next row would stall its loads.
@@ -204,8 +233,36 @@ class VectorLoop {
     }
   }
 
+  static STRIDED_FLATTEN void stepped_rows(const Block& block) {
+    const hn::CappedTag<Last, 4> d;
+    constexpr int64_t kLanes = hn::MaxLanes(d);
+    // What whole vectors leave of each row is done singly, with one element in every lane.
+    const int64_t whole = block.inner.size / kLanes * kLanes;
+    for (int64_t r = 0; r < block.outer.size; ++r) {
+      for (int64_t start = 0; start < block.inner.size;) {
+        const int64_t end = std::max(whole, start + 1);
+        [&]<size_t... K>(std::index_sequence<K...>) HWY_ATTR {
+          const std::array steps{block.inner.steps[0] * (start < whole),
+                                 block.inner.steps[K + 1] * (start < whole)...};
+          std::array at{block.at(0, r, start), block.at(K + 1, r, start)...};
+          for (int64_t i = start; i < end; i += kLanes) {
+            store_spaced<Out>(apply_to_vectors<F>(d, load_spaced(d, at[K + 1], steps[K + 1])...), d,
+                              at[0], steps[0]);
+            at[0] += kLanes * steps[0];
+            ((at[K + 1] += kLanes * steps[K + 1]), ...);
+          }
+        }(std::index_sequence_for<In...>());
+        start = end;
+      }
+    }
+  }
+
  public:
-  static constexpr MathLoop loop() { return {rows, F::kIsCheap}; }
+  static constexpr MathLoop loop() {
+    constexpr bool kIsWide = sizeof(Last) == 8 && (std::same_as<In, LaneFor<Last>> && ...);
+    if constexpr (F::kIsCheap && kIsWide) return {rows, true, stepped_rows};
+    return {rows, F::kIsCheap};
+  }
 };
 
 /// With kInKind, a function that returns a mask gives 0 or 1 of the inputs' dtype, not a bool.

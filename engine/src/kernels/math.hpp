@@ -67,10 +67,13 @@ enum class Math : uint8_t {
   kNot,
   kShiftLeft,
   kShiftRight,
-  kLogicalNot,  ///< Like the next three, it gives bools.
-  kLogicalAnd,
+  kLogicalAnd,  ///< Like the next two, it gives bools.
   kLogicalOr,
   kLogicalXor,
+  // The same three in the inputs' dtype, for int64 and float64 alone.
+  kLogicalAndInKind,
+  kLogicalOrInKind,
+  kLogicalXorInKind,
 
   // Those that are not correctly rounded, or not for every dtype.
   kSqrt,
@@ -90,10 +93,11 @@ enum class Math : uint8_t {
 struct MathLoop {
   void (*rows)(const Block&) = nullptr;
   bool takes_repeats = false;
+  void (*stepped_rows)(const Block&) = nullptr;
 
   explicit operator bool() const { return rows != nullptr; }
   /// It must not outlive this.
-  Loop weighing(int64_t weight) const { return {rows, takes_repeats, weight}; }
+  Loop weighing(int64_t weight) const { return {rows, takes_repeats, weight, stepped_rows}; }
 };
 
 /// Empty if there is none for inputs of `dtype`.

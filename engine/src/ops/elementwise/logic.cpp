@@ -14,18 +14,19 @@ namespace {
 
 using enum Math;
 
-/// Any output can take a bool.
-Call comparing(const Destination& to, const Operand& self, const Operand& other) {
-  return {to, {&self, &other}, common_dtype({&self, &other})};
+/// Any output can take a bool. `in_kind`, where it has a loop, spares the conversion to an output
+/// of the inputs' dtype, as in `x.lt_(y)`.
+Tensor run_test(Call& call, const Destination& to, Kernel kernel, Math in_kind) {
+  const ScalarType dtype = call.common();
+  const bool is_in_kind =
+      to.out && to.out->scalar_type() == dtype && kernels::math_loop(in_kind, dtype);
+  return is_in_kind ? call.run({in_kind, kernel.name}) : call.run(kernel, kBool);
 }
 
-/// `in_kind` spares the conversion from bool to an output of the inputs' dtype, as in `x.lt_(y)`.
 Tensor compare(const Destination& to, const Operand& self, const Operand& other, Kernel kernel,
                Math in_kind) {
-  Call call = comparing(to, self, other);
-  const ScalarType dtype = call.common();
-  const bool is_in_kind = to.out && to.out->scalar_type() == dtype;
-  return is_in_kind ? call.run({in_kind, kernel.name}) : call.run(kernel, kBool);
+  Call call(to, {&self, &other}, common_dtype({&self, &other}));
+  return run_test(call, to, kernel, in_kind);
 }
 
 }  // namespace
@@ -40,14 +41,16 @@ STRIDED_COMPARISON(lt, kLess)
 STRIDED_COMPARISON(le, kLessOrEqual)
 STRIDED_COMPARISON(gt, kGreater)
 STRIDED_COMPARISON(ge, kGreaterOrEqual)
+STRIDED_COMPARISON(logical_and, kLogicalAnd)
+STRIDED_COMPARISON(logical_or, kLogicalOr)
+STRIDED_COMPARISON(logical_xor, kLogicalXor)
 
-#define STRIDED_LOGICAL(name, math)                                               \
-  Tensor name(const Destination& to, const Operand& self, const Operand& other) { \
-    return comparing(to, self, other).run({math}, kBool);                         \
-  }
-STRIDED_LOGICAL(logical_and, kLogicalAnd)
-STRIDED_LOGICAL(logical_or, kLogicalOr)
-STRIDED_LOGICAL(logical_xor, kLogicalXor)
+Tensor logical_not(const Destination& to, const Operand& self) {
+  Call call(to, {&self}, self.scalar_type());
+  const Operand zero = Scalar(0);
+  call.add_parameter(zero, call.common());
+  return run_test(call, to, {kEqual}, kEqualInKind);
+}
 
 #define STRIDED_BITWISE(name, math, kernel_name)                                  \
   Tensor name(const Destination& to, const Operand& self, const Operand& other) { \

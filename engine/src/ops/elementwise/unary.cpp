@@ -119,10 +119,6 @@ Tensor relu(const Destination& to, const Operand& self) {
   return clamp_min(to, self, 0);
 }
 
-Tensor logical_not(const Destination& to, const Operand& self) {
-  return Call(to, {&self}, self.scalar_type()).run({kLogicalNot}, kBool);
-}
-
 Tensor bitwise_not(const Destination& to, const Operand& self) {
   return keeping_dtype(to, self).run({kNot, "bitwise_not_cpu"});
 }
