@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "core/convert.hpp"
+#include "kernels/plan.hpp"
 #include "kernels/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -151,8 +152,7 @@ HWY_NOINLINE void cast_loop(std::byte* target, const std::byte* source, int64_t 
   }
 }
 
-void cast_kernel(std::byte* target, ScalarType to, const std::byte* source, ScalarType from,
-                 int64_t count) {
+void cast_kernel(const Block& block, ScalarType to, ScalarType from) {
   using Cast = void (*)(std::byte*, const std::byte*, int64_t);
   const Cast cast = dispatch(to, [&]<class To>(std::type_identity<To>) {
     return dispatch(from, []<class From>(std::type_identity<From>) -> Cast {
@@ -160,11 +160,14 @@ void cast_kernel(std::byte* target, ScalarType to, const std::byte* source, Scal
       return nullptr;
     });
   });
-  if (count < kCastGrain || count % kCastGrain == 0) return cast(target, source, count);
-  // Converting some elements twice is faster than converting the last ones singly.
+  const int64_t count = block.inner.size;
+  const int64_t rest = count < kCastGrain ? 0 : count % kCastGrain;
   const int64_t last = count - kCastGrain;
-  cast(target, source, count - count % kCastGrain);
-  cast(target + last * elementSize(to), source + last * elementSize(from), kCastGrain);
+  for (int64_t row = 0; row < block.outer.size; ++row) {
+    cast(block.at(0, row), block.at(1, row), count - rest);
+    // Converting some elements twice is faster than converting the last ones singly.
+    if (rest != 0) cast(block.at(0, row, last), block.at(1, row, last), kCastGrain);
+  }
 }
 
 /// A float is negated by its sign bit, which `signs` holds for even and for odd parts.
@@ -216,9 +219,16 @@ HWY_EXPORT(flip_kernel);
 
 }  // namespace
 
+void cast_rows(const Block& block, ScalarType to, ScalarType from) {
+  HWY_DYNAMIC_DISPATCH(cast_kernel)(block, to, from);
+}
+
 void cast_run(std::byte* target, ScalarType to, const std::byte* source, ScalarType from,
               int64_t count) {
-  HWY_DYNAMIC_DISPATCH(cast_kernel)(target, to, source, from, count);
+  const Axis run{count,
+                 {static_cast<int64_t>(elementSize(to)), static_cast<int64_t>(elementSize(from))}};
+  // A block has no read-only operands, but this one is only read.
+  cast_rows({{target, const_cast<std::byte*>(source)}, run, {1, {}}}, to, from);
 }
 
 void flip_run(std::byte* target, const std::byte* source, ScalarType dtype, Flips flips,

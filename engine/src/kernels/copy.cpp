@@ -15,6 +15,7 @@
 #include "kernels/repeat.hpp"
 #include "kernels/short_run.hpp"
 #include "kernels/shuffle.hpp"
+#include "kernels/units.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
@@ -96,16 +97,30 @@ void move_few(IntArrayRef sizes, const Strided& target, const Strided& source) {
   scatter_few(sizes, target, run.data());
 }
 
+/// The value stays in a register, so that each element costs only its store.
+void fill_steps(const Block& block, ScalarType dtype, const std::byte* element) {
+  dispatch_unit(dtype, [&](auto unit) {
+    std::array<std::byte, unit> value;
+    std::memcpy(value.data(), element, unit);
+    const int64_t count = block.inner.size;
+    const int64_t step = block.inner.steps[0];
+    for (int64_t row = 0; row < block.outer.size; ++row) {
+      std::byte* to = block.at(0, row);
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * step, value.data(), unit);
+    }
+  });
+}
+
 }  // namespace
 
 void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips flips) {
   const auto unit = static_cast<int64_t>(elementSize(target.dtype));
   if (target.dtype != source.dtype) {
+    const auto cast = [&](const Block& block) { cast_rows(block, target.dtype, source.dtype); };
     return map(sizes,
                {{target, target.dtype, target.dtype, flips}, {source, source.dtype, source.dtype}},
-               [&](const Pointers& runs, int64_t count) {
-                 cast_run(runs[0], target.dtype, runs[1], source.dtype, count);
-               });
+               Loop{cast});
   }
   if (flips.conj || flips.neg) {
     return map(sizes, {{target, target.dtype, target.dtype}, {source, source.dtype, source.dtype}},
@@ -131,15 +146,16 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
   const auto unit = static_cast<int64_t>(elementSize(target.dtype));
   // A block has no read-only operands, but this one is only read.
   auto* value = static_cast<std::byte*>(const_cast<void*>(element));
-  const auto write = [=](Block block) {
-    if (block.inner.steps[0] == unit && block.inner.size * unit >= kLongMemset &&
+  const auto write = [=, dtype = target.dtype](Block block) {
+    if (block.inner.steps[0] != unit) return fill_steps(block, dtype, value);
+    if (block.inner.size * unit >= kLongMemset &&
         std::count(value, value + unit, value[0]) == unit) {
       for (int64_t row = 0; row < block.outer.size; ++row) {
         std::memset(block.at(0, row), std::to_integer<int>(value[0]), block.inner.size * unit);
       }
     } else {
       block.data[1] = value;
-      block.inner.steps[0] == unit ? repeat_along_rows(block, unit) : move_rows(block, unit);
+      repeat_along_rows(block, unit);
     }
   };
   if (const int64_t count = dense_length(sizes, target.strides)) {

@@ -91,7 +91,8 @@ void rows_kernel(const Block& block, int64_t unit) {
 template <class Mover>
 HWY_NOINLINE void gather_with(Mover move, const Tile tile, IntArrayRef offsets, int64_t step,
                               int64_t unit) {
-  if (offsets.size() == 1 && tile.traffic == Traffic::Cached) {
+  const size_t count = offsets.size();
+  if (count == 1 && tile.traffic == Traffic::Cached) {
 #pragma GCC unroll 4
     for (const Offsets corner : tile.patches)
       move(tile.target + corner.target, tile.source + corner.source);
@@ -100,20 +101,14 @@ HWY_NOINLINE void gather_with(Mover move, const Tile tile, IntArrayRef offsets, 
   for (const Offsets corner : tile.patches) {
     std::byte* to = tile.target + corner.target;
     const std::byte* from = tile.source + corner.source;
-    if (tile.traffic == Traffic::Cached) {
-      const size_t count = offsets.size();
-#pragma GCC unroll 4
-      for (size_t i = 0; i < count; ++i) move(to + i * step, from + offsets[i]);
-      continue;
-    }
-    for (const int64_t offset : offsets) {
+    for (size_t i = 0; tile.traffic != Traffic::Cached && i < count; ++i) {
       for (int64_t at = 0; at < unit; at += kCacheLine) {
-        fetch_line(from, offset + at + tile.ahead.source);
-        fetch_line(to, at + tile.ahead.target);
+        fetch_line(from, offsets[i] + at + tile.ahead.source);
+        fetch_line(to + i * step, at + tile.ahead.target);
       }
-      move(to, from + offset);
-      to += step;
     }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) move(to + i * step, from + offsets[i]);
   }
 }
 
