@@ -125,7 +125,7 @@ class LibTorchBackend final : public Backend {
   Outcome call(int32_t index, const Step& step) override {
     std::optional<Binding>& binding = bindings_[step.op->index];
     if (!binding) binding = bind(*step.op);
-    has_drawn_ |= step.op->family == "random";
+    has_drawn_ |= step.op->is_random();
     std::vector<at::Tensor>& results = tensors_.start(index);
     stack_.clear();
     for (const Binding::Slot& slot : binding->slots) {

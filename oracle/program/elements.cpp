@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace stridecheck {
 namespace {
@@ -80,6 +81,21 @@ bool is_readable(const TensorState& state) {
   return lies_within(state.sizes, state.strides, state.offset, state.dtype, nbytes);
 }
 
+bool may_overlap_itself(const TensorState& tensor) {
+  std::vector<std::pair<__int128_t, int64_t>> dims;
+  for (size_t d = 0; d < std::min(tensor.sizes.size(), tensor.strides.size()); ++d) {
+    const __int128_t stride = tensor.strides[d];
+    if (tensor.sizes[d] > 1) dims.emplace_back(std::max(stride, -stride), tensor.sizes[d]);
+  }
+  std::ranges::sort(dims);
+  __int128_t reach = 0;
+  for (const auto& [stride, size] : dims) {
+    if (stride <= reach) return true;
+    reach += stride * (size - 1);
+  }
+  return false;
+}
+
 CellWalk::CellWalk(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset)
     : cell_(offset), left_(std::ranges::count(sizes, 0) > 0 ? 0 : 1) {
   for (size_t d = sizes.size(); d-- > 0; left_ *= sizes[d]) {
@@ -89,20 +105,6 @@ CellWalk::CellWalk(std::span<const int64_t> sizes, std::span<const int64_t> stri
 
 CellWalk::CellWalk(const TensorState& state, const Ints& sizes)
     : CellWalk(sizes, broadcast_strides(state, sizes), state.packed ? 0 : state.offset) {}
-
-int64_t CellWalk::next() {
-  const int64_t cell = cell_;
-  --left_;
-  for (Dim& dim : dims_) {
-    if (++dim.position < dim.size) {
-      cell_ += dim.stride;
-      break;
-    }
-    cell_ -= (dim.size - 1) * dim.stride;
-    dim.position = 0;
-  }
-  return cell;
-}
 
 Ints cells_of(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset) {
   return listed({sizes, strides, offset});

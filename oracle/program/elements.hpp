@@ -18,6 +18,9 @@ inline constexpr int64_t kMostElementsRead = int64_t{1} << 26;
 bool lies_within(std::span<const int64_t> sizes, std::span<const int64_t> strides, int64_t offset,
                  DType dtype, int64_t nbytes);
 
+/// It errs towards yes. The strides may be anything that a subject said.
+bool may_overlap_itself(const TensorState& tensor);
+
 /// Whether every element can be read from `state.memory`. The functions below assume so.
 bool is_readable(const TensorState& state);
 
@@ -31,7 +34,19 @@ class CellWalk {
   explicit CellWalk(const TensorState& state) : CellWalk(state, state.sizes) {}
 
   int64_t left() const { return left_; }
-  int64_t next();
+  int64_t next() {
+    const int64_t cell = cell_;
+    --left_;
+    for (Dim& dim : dims_) {
+      if (++dim.position < dim.size) {
+        cell_ += dim.stride;
+        break;
+      }
+      cell_ -= (dim.size - 1) * dim.stride;
+      dim.position = 0;
+    }
+    return cell;
+  }
 
  private:
   struct Dim {

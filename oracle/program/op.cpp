@@ -55,12 +55,6 @@ Param table::ParamSpec::to_param() const {
   return param;
 }
 
-std::optional<size_t> Op::find_param(std::string_view param_name) const {
-  const auto found = std::ranges::find(params, param_name, &Param::name);
-  if (found == params.end()) return std::nullopt;
-  return found - params.begin();
-}
-
 std::span<const Op> all_ops() {
   static const std::vector<Op> ops = [] {
     OpList list;

@@ -80,7 +80,15 @@ struct Op : Traits {
   std::string_view overload;
   std::vector<Param> params;
 
-  std::optional<size_t> find_param(std::string_view param_name) const;
+  /// Whether it draws from the generator of random numbers, or seeds it.
+  bool is_random() const { return family == "random"; }
+
+  std::optional<size_t> find_param(std::string_view param_name) const {
+    for (size_t position = 0; position < params.size(); ++position) {
+      if (params[position].name == param_name) return position;
+    }
+    return std::nullopt;
+  }
 };
 
 /// The op table. Its rows are in oracle/program/table/.

@@ -2,38 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
-#include <vector>
+
+#include "oracle/program/elements.hpp"
 
 namespace stridecheck {
 namespace {
 
 using enum Facet;
 
-bool is_random(const Op& op) { return op.family == "random"; }
-
 /// Whether the outcome or the values may differ for operands that read alike but lie differently.
 bool reads_layout(const Op& op) {
   static constexpr std::array<std::string_view, 5> kStarts{"view", "as_strided", "resize", "set_",
                                                            "detach_"};
-  return is_random(op) ||
+  return op.is_random() ||
          std::ranges::any_of(kStarts, [&](auto start) { return op.name.starts_with(start); });
-}
-
-/// It errs towards yes. The strides may be anything that a subject said.
-bool may_overlap_itself(const TensorState& tensor) {
-  std::vector<std::pair<__int128_t, int64_t>> dims;
-  for (size_t d = 0; d < std::min(tensor.sizes.size(), tensor.strides.size()); ++d) {
-    const __int128_t stride = tensor.strides[d];
-    if (tensor.sizes[d] > 1) dims.emplace_back(std::max(stride, -stride), tensor.sizes[d]);
-  }
-  std::ranges::sort(dims);
-  __int128_t reach = 0;
-  for (const auto& [stride, size] : dims) {
-    if (stride <= reach) return true;
-    reach += stride * (size - 1);
-  }
-  return false;
 }
 
 /// Whether a write's target may overlap itself or another operand on this side.
@@ -62,7 +44,7 @@ void Doubts::add(Ref ref, const Doubt& doubt) {
 }
 
 Doubt Doubts::about_operands(const Step& step) const {
-  Doubt all{.values = generator_differs_ && is_random(*step.op)};
+  Doubt all{.values = generator_differs_ && step.op->is_random()};
   for_each_operand(step, [&](Ref ref) { all |= about(ref); });
   return all;
 }
@@ -111,7 +93,7 @@ void Doubts::spread(const Trace& trace, int32_t index, const StateTable& expecte
     }
     const Doubt doubt = about(output);
     if (!doubt.any()) continue;
-    generator_differs_ |= is_random(*step.op);
+    generator_differs_ |= step.op->is_random();
     // A patch is not applied to, or does not stay in, a tensor that is so unlike the oracle's.
     const TensorState* theirs = actual.find(output);
     if (record.patch && doubt.layout && theirs &&

@@ -76,8 +76,7 @@ std::string step_lines(const Trace& trace, int32_t index) {
 
 /// Whether the script draws random numbers before it sets a seed. Python starts from a fresh one.
 bool needs_first_seed(std::span<const Step> steps) {
-  const auto first =
-      std::ranges::find(steps, "random", [](const Step& step) { return step.op->family; });
+  const auto first = std::ranges::find_if(steps, &Op::is_random, &Step::op);
   return first != steps.end() && first->op->name != "manual_seed";
 }
 

@@ -104,7 +104,7 @@ bool has_undetected_overlap(const Call& call) {
     if (ref == target.ref && !std::exchange(met_target, true)) return;
     if (call[ref].storage_owner == target.storage_owner) aliases.push_back(&call[ref]);
   });
-  if (aliases.empty() && target.contiguity.row_major) return false;
+  if (aliases.empty() && !may_overlap_itself(target)) return false;
   const Footprint footprint(target);
   return footprint.overlaps_itself() || std::ranges::any_of(aliases, [&](const TensorState* alias) {
            return footprint.changed(*alias, is_whole);
