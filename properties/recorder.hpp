@@ -20,7 +20,7 @@ class Recorder {
 
   /// `oracle` must have been made with `budget.bytes`.
   Recorder(Backend& oracle, const Budget& budget)
-      : oracle_(oracle), observer_(oracle), budget_(budget) {}
+      : oracle_(oracle), observer_(oracle, Trust::kFull), budget_(budget) {}
 
   /// The trace of the steps that `write` appends. The program ends at step `unrun`, which is listed
   /// but not run: that is how a program that kills the oracle is had again.

@@ -31,13 +31,32 @@ struct Progress {
 /// for changes. No generated program is longer, and a long script still takes linear time.
 inline constexpr int32_t kWatchedSteps = 64;
 
+/// How far an Observer relies on a step with no target to leave earlier tensors alone. Looking at
+/// them all after every step costs more than most steps do.
+enum class Trust : uint8_t {
+  kNone,
+  /// It looks at that step's operands, and at the rest before the next step that has a target.
+  kAudited,
+  /// It looks at that step's operands.
+  kFull,
+};
+
 /// Runs steps on a Backend, and notes what each one changed.
 class Observer {
  public:
-  explicit Observer(Backend& backend) : backend_(backend) {}
+  explicit Observer(Backend& backend, Trust trust = Trust::kNone)
+      : backend_(backend), trust_(trust) {}
 
-  /// Does not run a step that lacks an operand.
-  Observation run(int32_t index, const Step& step);
+  /// Does not run a step that lacks an operand. Where a tensor is just as in `likely`, the
+  /// observation shares that state, which spares making and comparing another.
+  Observation run(int32_t index, const Step& step, const Observation& likely = {});
+
+  /// To be called before a tensor is changed other than by a step.
+  void expect_changes();
+
+  /// Whether a tensor changed unexpectedly since the last reset, so that the observations may blame
+  /// the wrong step, or none. From then on the observer has no trust.
+  bool was_misled();
 
   /// Drops the results of a step.
   void forget(int32_t index);
@@ -51,14 +70,19 @@ class Observer {
     const TensorState* state;
   };
 
-  void list_watched(int32_t index, const Step& step, int32_t results);
-  /// The tensor's state, if it is new, differs from the last one or is `wanted` anyway.
-  State look_at(Ref ref, bool wanted);
+  bool is_unchanged(const Seen& seen, bool in_bytes_too) const;
+  bool left_operands_alone(const Step& step) const;
+  std::vector<Ref> watched_before(int32_t index, const Step& step) const;
+  /// Adds the tensor's state, if it is new, differs from the last one or is `wanted` anyway.
+  void look_at(Ref ref, bool wanted, const Observation& likely, Observation& observation);
 
   Backend& backend_;
+  Trust trust_;
   StateTable states_;
-  std::vector<Ref> watched_;
+  /// The watched tensors, in the order of Ref.
   std::vector<Seen> seen_;
+  bool expects_changes_ = false;
+  bool saw_stray_change_ = false;
 };
 
 }  // namespace stridecheck

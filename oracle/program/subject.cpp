@@ -32,12 +32,24 @@ void patch(const TensorInfo& tensor, const TensorState& source) {
 class BackendSubject final : public Subject {
  public:
   BackendSubject(std::unique_ptr<Backend> backend, Declaration declaration)
-      : backend_(std::move(backend)), declaration_(std::move(declaration)), observer_(*backend_) {}
+      : backend_(std::move(backend)),
+        declaration_(std::move(declaration)),
+        observer_(*backend_, Trust::kAudited) {}
 
   std::string name() const override { return backend_->name(); }
   Declaration declaration() const override { return declaration_; }
 
   std::vector<Observation> replay(const Trace& trace, Progress& progress) override {
+    std::vector<Observation> observations;
+    for (bool again = true; again; observer_.reset()) {
+      observations = run_steps(trace, progress);
+      again = observer_.was_misled();
+    }
+    return observations;
+  }
+
+ private:
+  std::vector<Observation> run_steps(const Trace& trace, Progress& progress) {
     std::vector<Observation> observations(trace.program.size());
     for (int32_t index = 0; index < std::ssize(trace.program); ++index) {
       const Step& step = trace.program[index];
@@ -49,20 +61,19 @@ class BackendSubject final : public Subject {
         continue;
       }
       progress.begin(Side::kSubject, index, step);
-      observation = observer_.run(index, step);
+      observation = observer_.run(index, step, record.expected);
       if (observation.outcome.error_type == kUnsupported) observation = unsupported_step();
       if (!record.patch) continue;
       for (const State& state : record.expected.tensors) {
-        if (is_output(step, index, state->ref) && observation.find(state->ref)) {
-          patch(backend_->inspect(state->ref), *state);
-        }
+        const TensorState* actual = observation.find(state->ref);
+        if (!is_output(step, index, state->ref) || !actual || actual == state.get()) continue;
+        observer_.expect_changes();
+        patch(backend_->inspect(state->ref), *state);
       }
     }
-    observer_.reset();
     return observations;
   }
 
- private:
   std::unique_ptr<Backend> backend_;
   Declaration declaration_;
   Observer observer_;

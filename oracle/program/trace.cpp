@@ -7,7 +7,8 @@ namespace stridecheck {
 
 bool same_bytes(std::span<const std::byte> first, std::span<const std::byte> second) {
   return first.size() == second.size() &&
-         (first.empty() || std::memcmp(first.data(), second.data(), first.size()) == 0);
+         (first.empty() || first.data() == second.data() ||
+          std::memcmp(first.data(), second.data(), first.size()) == 0);
 }
 
 int64_t TensorState::numel() const {

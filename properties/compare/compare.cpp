@@ -58,6 +58,16 @@ bool picks_elements(const Step& step) {
          });
 }
 
+/// Whether the subject's observer found all just as on the oracle, and so shared its states.
+bool is_plainly_alike(const Record& record, const Observation& actual) {
+  const Outcome& ours = record.expected.outcome;
+  const Outcome& theirs = actual.outcome;
+  return record.expected.ran == actual.ran && record.expected.tensors == actual.tensors &&
+         ours.status == theirs.status && ours.tensors == theirs.tensors &&
+         ours.error_type == theirs.error_type && ours.message == theirs.message && !ours.number &&
+         !theirs.number;
+}
+
 /// Compares the two sides at one step, and keeps the gravest difference.
 class StepComparison {
  public:
@@ -252,6 +262,7 @@ std::string crash_signature(Side side, Outcome::Status status) {
 
 std::vector<Divergence> compare(const Trace& trace, const std::vector<Observation>& observations,
                                 FacetSet ignored, FacetSet undeclared) {
+  if (std::ranges::equal(trace.records, observations, is_plainly_alike)) return {};
   std::vector<Divergence> divergences;
   // Kept between calls for their memory alone.
   thread_local StateTable expected_states;

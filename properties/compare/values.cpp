@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "oracle/program/elements.hpp"
 #include "oracle/script/printer.hpp"
@@ -32,6 +34,16 @@ Ints distinct_sizes(const TensorState& expected, const TensorState& actual) {
   return sizes;
 }
 
+/// The conj and neg bits that are yet to be applied to its bytes.
+std::pair<bool, bool> reading_of(const TensorState& tensor) {
+  return {tensor.conj && !tensor.packed, tensor.neg && !tensor.packed};
+}
+
+std::span<const std::byte> element_in(const TensorState& tensor, int64_t cell) {
+  const int64_t size = element_size(tensor.dtype);
+  return std::span(*tensor.memory).subspan(cell * size, size);
+}
+
 }  // namespace
 
 std::optional<Mismatch> compare_values(const TensorState& expected, const TensorState& actual,
@@ -48,10 +60,15 @@ std::optional<Mismatch> compare_values(const TensorState& expected, const Tensor
 
   CellWalk expected_cells(expected);
   CellWalk actual_cells(actual);
+  const bool read_alike =
+      expected.dtype == actual.dtype && reading_of(expected) == reading_of(actual);
   std::optional<Tolerance> tolerance;
   for (int64_t position = 0; expected_cells.left() > 0; ++position) {
-    const Number wanted = value_in(expected, expected_cells.next());
-    const Number found = value_in(actual, actual_cells.next());
+    const int64_t ours = expected_cells.next();
+    const int64_t theirs = actual_cells.next();
+    if (read_alike && same_bytes(element_in(expected, ours), element_in(actual, theirs))) continue;
+    const Number wanted = value_in(expected, ours);
+    const Number found = value_in(actual, theirs);
     if (identical(wanted, found)) continue;
     if (!tolerance) {
       const auto make = call ? value_rule_for(*call->step.op).tolerance : nullptr;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <limits>
 #include <map>
@@ -88,6 +89,13 @@ class Searcher {
     if (is_new) send_(*message);
   }
 
+  /// Masking takes as long as a step, and most messages recur word for word.
+  void send_error(const std::string& message) {
+    const size_t hash = std::hash<std::string>()(message);
+    if (std::exchange(recent_errors_[hash % recent_errors_.size()], hash) != hash)
+      send_once(kErrorMessage, masked(message));
+  }
+
   void check(int64_t index) {
     std::string note;
     const Trace trace =
@@ -97,7 +105,7 @@ class Searcher {
       tally_.count(worker_, trace);
       for (const Record& record : trace.records) {
         if (!record.expected.outcome.returned() && record.undefined == Undefined::kNothing)
-          send_once(kErrorMessage, masked(record.expected.outcome.message));
+          send_error(record.expected.outcome.message);
       }
     }
     const std::vector<Observation> observations = plan_.subject.replay(trace, progress_);
@@ -128,6 +136,7 @@ class Searcher {
   FacetSet undeclared_ = undeclared_facets(plan_.subject.declaration());
   Recorder recorder_{plan_.oracle, plan_.budget};
   std::unordered_set<std::string> sent_;
+  std::array<size_t, 8192> recent_errors_{};
 };
 
 class Supervisor {
