@@ -12,27 +12,18 @@
 
 namespace stridecheck {
 
-/// Small random choices, all from one RapidCheck source.
+/// Small random choices. A RapidCheck source seeds them, and SplitMix64 makes them, as a word of
+/// RapidCheck's own costs a quarter of a cipher block.
 ///
 /// C++ leaves the order of a call's arguments and of an operator's operands open, so draw at most
 /// once in an expression (or within braces): a seed must mean the same under every compiler.
 class Dice {
  public:
-  explicit Dice(const rc::Random& random) : random_(random) {}
+  explicit Dice(rc::Random random) : state_(random.next()) {}
 
   /// From 0 up to but not including `count`; 0 if that is empty.
   int64_t below(int64_t count) {
-    if (count <= 1) return 0;
-    // A word serves for several small choices, as each costs a quarter of a cipher block.
-    if (count > kSmall) return static_cast<int64_t>(random_.next() % static_cast<uint64_t>(count));
-    if (spare_ == 0) {
-      word_ = random_.next();
-      spare_ = 4;
-    }
-    const auto chosen = static_cast<int64_t>((word_ & 0xffff) * static_cast<uint64_t>(count) >> 16);
-    word_ >>= 16;
-    --spare_;
-    return chosen;
+    return count <= 1 ? 0 : static_cast<int64_t>(__uint128_t{next_word()} * count >> 64);
   }
   /// Both ends included.
   int64_t between(int64_t low, int64_t high) { return low + below(high - low + 1); }
@@ -68,11 +59,14 @@ class Dice {
   }
 
  private:
-  static constexpr int64_t kSmall = 1024;
+  uint64_t next_word() {
+    uint64_t word = state_ += 0x9e3779b97f4a7c15;
+    word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;
+    word = (word ^ word >> 27) * 0x94d049bb133111eb;
+    return word ^ word >> 31;
+  }
 
-  rc::Random random_;
-  uint64_t word_ = 0;
-  int spare_ = 0;
+  uint64_t state_;
 };
 
 }  // namespace stridecheck

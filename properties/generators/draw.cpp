@@ -116,12 +116,12 @@ std::optional<Ref> Draw::find(const Workbench::Filter& wanted) {
 }
 
 std::optional<Ref> Draw::maybe_large(int64_t lowest, int64_t highest, bool (*wanted_dtype)(DType)) {
-  if (op.effect == Effect::kView || op.effect == Effect::kRelayout || !dice.one_in(kLargeOneIn))
-    return std::nullopt;
+  // A view that must copy does so as `clone` does.
+  const bool has_a_loop =
+      op.effect != Effect::kView && op.effect != Effect::kRelayout && op.family != "views";
+  if (!has_a_loop || !dice.one_in(kLargeOneIn)) return std::nullopt;
   const int64_t rank = std::clamp(1 + dice.weighted({2, 5, 4, 3, 1}), lowest, highest);
-  // Each doubling is rarer, so that no size takes most of the time.
-  const int64_t most = bench.budget().elements >> dice.weighted({2, 2, 3, 5, 8, 12, 16, 16});
-  const Ints sizes = draw_large_shape(dice, rank, most);
+  const Ints sizes = draw_large_shape(dice, rank, bench.budget().elements);
   const DType dtype = bench.dtype(wanted_dtype);
   return op.effect == Effect::kWrite ? bench.make_writable(sizes, dtype) : bench.make(sizes, dtype);
 }
@@ -137,16 +137,19 @@ Ref Draw::pick(int64_t lowest, int64_t highest, bool (*wanted_dtype)(DType)) {
   return bench.make(sizes, bench.dtype(wanted_dtype));
 }
 
-Ref Draw::maybe_flipped(Ref ref, bool (*wanted_dtype)(DType)) {
+Ref Draw::flipped(Ref ref, bool as_part) {
   static const Op& conj = op_for("conj");
   static const Op& imag = op_for("imag");
+  const Ref conjugate = bench.try_step(conj, {ref}).value_or(ref);
+  return as_part ? bench.try_step(imag, {conjugate}).value_or(ref) : conjugate;
+}
+
+Ref Draw::maybe_flipped(Ref ref, bool (*wanted_dtype)(DType)) {
   const DType dtype = bench[ref].dtype;
   const bool may_stay = !wanted_dtype || wanted_dtype(dtype);
   const bool may_be_part = !wanted_dtype || wanted_dtype(DType::kFloat32);
   if (!is_complex(dtype) || (may_stay && !dice.one_in(3))) return ref;
-  const Ref conjugate = bench.try_step(conj, {ref}).value_or(ref);
-  if (may_stay && (!may_be_part || dice.percent(60))) return conjugate;
-  return bench.try_step(imag, {conjugate}).value_or(ref);
+  return flipped(ref, !may_stay || (may_be_part && dice.percent(40)));
 }
 
 Ref Draw::partner(const TensorState& near, const Ints& sizes, std::optional<DType> dtype) {

@@ -69,8 +69,10 @@ class Draw {
   /// `dtype` it mostly has `near`'s.
   Ref partner(const TensorState& near, const Ints& sizes,
               std::optional<DType> dtype = std::nullopt);
-  /// Now and then, for a complex tensor, its view with the conj bit or that view's imaginary part,
-  /// which has the neg bit: whichever is of a `wanted_dtype`.
+  /// A complex tensor's view with the conj bit, or that view's imaginary part, which has the neg
+  /// bit.
+  Ref flipped(Ref ref, bool as_part);
+  /// Now and then, for a complex tensor, whichever of those is of a `wanted_dtype`.
   Ref maybe_flipped(Ref ref, bool (*wanted_dtype)(DType) = nullptr);
 
   Step finish() &&;

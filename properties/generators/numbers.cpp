@@ -13,7 +13,7 @@ namespace {
 
 constexpr int64_t kTinyElements = 160;
 constexpr int64_t kMediumElements = 6'000;
-constexpr int64_t kLargeElements = 320'000;
+constexpr int64_t kLargeOneIn = 150;
 
 int64_t draw_width(Dice& dice, int64_t highest_power) {
   const int64_t power = int64_t{1} << dice.between(3, highest_power);
@@ -51,30 +51,24 @@ int64_t draw_rank(Dice& dice) {
 Ints draw_shape(Dice& dice, int64_t rank) {
   Ints sizes(rank);
   if (rank == 0) return sizes;
+  if (dice.one_in(kLargeOneIn)) return draw_large_shape(dice, rank);
   for (int64_t& size : sizes) size = dice.weighted({0, 18, 28, 26, 14, 7, 5, 1, 1});
   if (dice.percent(7)) sizes[dice.below(rank)] = 0;
 
-  const int64_t scale = dice.weighted({820, 145, 31, 4});
-  const int64_t limit =
-      std::array{kTinyElements, 2 * kTinyElements, kMediumElements, kLargeElements}[scale];
+  const int64_t scale = dice.weighted({820, 145, 31});
   int64_t kept = -1;
   if (scale > 0) {
     kept = dice.percent(50) ? rank - 1 : dice.below(rank);
-    if (scale > 1) sizes[dice.below(rank)] = draw_width(dice, 3 + 2 * scale);
-    sizes[kept] = draw_width(dice, std::array{0, 6, 7, 9}[scale]);
+    if (scale > 1) sizes[dice.below(rank)] = draw_width(dice, 7);
+    sizes[kept] = draw_width(dice, 5 + scale);
   }
-  if (scale == 3) {
-    // Left to chance, few would pass the size at which kernels start threads.
-    int64_t& grown = sizes[dice.below(rank)];
-    const int64_t wanted = dice.between(limit / 8, limit);
-    grown *= std::max<int64_t>(1, wanted / std::max<int64_t>(product_of(sizes), 64));
-    kept = -1;
-  }
-  fit(dice, sizes, limit, kept);
+  fit(dice, sizes, std::array{kTinyElements, 2 * kTinyElements, kMediumElements}[scale], kept);
   return sizes;
 }
 
 Ints draw_large_shape(Dice& dice, int64_t rank, int64_t most) {
+  // Each doubling is rarer, so that no size takes most of the time.
+  most >>= dice.weighted({2, 2, 3, 5, 8, 12, 16, 16});
   Ints sizes(rank);
   for (int64_t& size : sizes) size = dice.between(1, 4);
   fit(dice, sizes, 64, -1);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "properties/generators/dice.hpp"
+#include "properties/rules/rules.hpp"
 
 // Shapes and numbers, drawn where real libraries have had faults.
 namespace stridecheck {
@@ -14,8 +15,8 @@ int64_t draw_rank(Dice& dice);
 /// tile's width; now and then large enough for tiled and threaded kernels.
 Ints draw_shape(Dice& dice, int64_t rank);
 
-/// Of over half of `most` elements: a line, planes of a few channels, or several long dims.
-Ints draw_large_shape(Dice& dice, int64_t rank, int64_t most);
+/// Of `most` / 256 to `most` elements: a line, planes of a few channels, or several long dims.
+Ints draw_large_shape(Dice& dice, int64_t rank, int64_t most = Budget().elements);
 
 /// A shape that broadcasts to `sizes`, and is mostly that shape itself.
 Ints draw_broadcastable(Dice& dice, const Ints& sizes);

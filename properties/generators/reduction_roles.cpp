@@ -14,6 +14,8 @@ using enum Role::Meaning;
 
 /// Larger inputs keep their ordinary elements, as these would be listed in a reproducer.
 constexpr int64_t kMostChosenElements = 6'000;
+/// Lines of thousands make the kernels tile, halve, or change their algorithm.
+constexpr int64_t kMostInLongLines = 65'536;
 
 using Elements = std::vector<Number> (*)(Dice&, DType, int64_t count);
 
@@ -71,25 +73,16 @@ std::vector<Number> near_one(Dice& dice, DType dtype, int64_t count) {
 bool is_real(DType dtype) { return !is_complex(dtype); }
 bool is_inexact(DType dtype) { return !is_integral(dtype); }
 
-/// A few lines of thousands, for which the kernels tile, halve, or change their algorithm.
-Ints draw_long_lines(Dice& dice) {
-  Ints sizes(dice.between(0, 2));
-  for (int64_t& size : sizes) size = dice.between(1, 3);
-  const int64_t length = dice.between(256, int64_t{512} << dice.below(dice.one_in(4) ? 8 : 4));
-  sizes.insert(dice.one_in(3) ? sizes.begin() : sizes.end(), length / (std::ssize(sizes) + 1));
-  return sizes;
-}
-
 /// Mostly of a `wanted` dtype, and often new, with these elements.
 Ref operand(Draw& draw, bool (*wanted)(DType), Elements elements) {
   if (draw.dice.one_in(12)) wanted = nullptr;
   if (draw.dice.percent(55)) return draw.maybe_flipped(draw.pick(0, 99, wanted), wanted);
-  const Ints sizes = draw.dice.one_in(16) ? draw_long_lines(draw.dice)
-                                          : draw_shape(draw.dice, draw_rank(draw.dice));
+  Dice& dice = draw.dice;
+  const Ints sizes = dice.one_in(16) ? draw_large_shape(dice, dice.between(1, 3), kMostInLongLines)
+                                     : draw_shape(dice, draw_rank(dice));
   const DType dtype = draw.bench.dtype(wanted);
   if (product_of(sizes) > kMostChosenElements) return draw.bench.make(sizes, dtype);
-  return draw.bench.make(sizes, dtype,
-                         [&](int64_t count) { return elements(draw.dice, dtype, count); });
+  return draw.bench.make(sizes, dtype, [&](int64_t count) { return elements(dice, dtype, count); });
 }
 
 /// Often the values of `self` in another layout or dtype, with perhaps one changed a little.

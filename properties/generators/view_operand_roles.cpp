@@ -9,14 +9,10 @@ namespace {
 
 Ref pick_complex(Draw& draw) { return draw.pick(0, 99, is_complex); }
 
-/// Often with the conj bit, or with the neg bit that the imaginary part of such a tensor has.
 Value often_flipped(Draw& draw) {
-  static const Op& conj = op_for("conj");
-  static const Op& imag = op_for("imag");
   if (draw.dice.one_in(4)) return draw.pick();
   const Ref plain = pick_complex(draw);
-  const Ref flipped = draw.bench.try_step(conj, {plain}).value_or(plain);
-  return draw.dice.one_in(2) ? flipped : draw.bench.try_step(imag, {flipped}).value_or(flipped);
+  return draw.flipped(plain, draw.dice.one_in(2));
 }
 
 Value pairs(Draw& draw) {
