@@ -10,6 +10,7 @@
 #include "oracle/script/printer.hpp"
 #include "properties/generators/programs.hpp"
 #include "tests/properties/faulty_backend.hpp"
+#include "tests/properties/generating.hpp"
 
 namespace stridecheck::testing {
 namespace {
@@ -85,19 +86,25 @@ bool has_distinct_cells(const TensorState& tensor) {
 
 /// Whether the op is defined by its operands' values, and not by their storage or by chance.
 bool reads_values(const Op& op) {
-  return (op.effect == Effect::kCompute || op.effect == Effect::kWrite) && op.family != "random" &&
+  return (op.effect == Effect::kCompute || op.effect == Effect::kWrite) && !op.is_random() &&
          op.name != "as_strided_scatter";
 }
 
 /// By the op's value rule, since a layout may change the order of a sum.
-bool has_values_of(const Call& call, int32_t item, const TensorState& result) {
+bool has_values_of(const Call& call, int32_t item, const TensorState& result,
+                   bool zeros_may_differ) {
   const std::vector<Number> expected = values_of(*call.output(item));
   const std::vector<Number> actual = values_of(result);
-  if (std::ranges::equal(expected, actual, identical)) return true;
+  const auto same = [&](const Number& first, const Number& second) {
+    if (!zeros_may_differ) return identical(first, second);
+    const std::complex<double> imaginary_zero(-0.0, 0.0);
+    return identical(as_complex(first) + imaginary_zero, as_complex(second) + imaginary_zero);
+  };
+  if (std::ranges::equal(expected, actual, same)) return true;
   const ValueRule& rule = value_rule_for(*call.step.op);
   const Tolerance allows = rule.tolerance ? rule.tolerance(call, item) : nullptr;
   for (int64_t at = 0; at < std::ssize(actual); ++at) {
-    if (!identical(expected[at], actual[at]) && !(allows && allows(at, expected[at], actual[at])))
+    if (!same(expected[at], actual[at]) && !(allows && allows(at, expected[at], actual[at])))
       return false;
   }
   return true;
@@ -109,7 +116,9 @@ bool strides_change_no_value(Replay& replay, const Step& step, const Record& on_
     return true;
   }
   Step on_clones = step;
+  bool has_neg_bit = false;
   for_each_operand(on_clones, [&](Ref& ref) {
+    has_neg_bit |= replay.after.find(ref)->neg;
     replay.run({&op_for("clone"), {ref, MemoryFormat::kContiguous}});
     ref = {replay.next_index() - 1};
   });
@@ -127,7 +136,10 @@ bool strides_change_no_value(Replay& replay, const Step& step, const Record& on_
     if (result.sizes != call.output(item)->sizes) return false;
     if (result.numel() > budget.elements || (target_of(step) && !has_distinct_cells(result)))
       continue;
-    if (!has_values_of(call, item, result)) return false;
+    // As in PyTorch, a real tensor with the neg bit is made complex and then negated, so its
+    // imaginary parts are -0, where those of its clone are 0.
+    const bool zeros_may_differ = has_neg_bit && is_complex(result.dtype);
+    if (!has_values_of(call, item, result, zeros_may_differ)) return false;
   }
   return true;
 }
@@ -149,46 +161,34 @@ std::string breach_in(const Trace& trace, Backend& backend, Law holds) {
   return "";
 }
 
-class OpLaws : public ::testing::Test {
- protected:
-  void require_of_the_engine(Law law) {
-    constexpr int kProgramsPerCase = 40;
-    const auto engine = make_engine_backend();
-    for (int round = 0; round < kProgramsPerCase; ++round) {
-      const Trace trace = recorder_.record(*programs(recorder_, vocabulary_), progress_);
-      if (const std::string breach = breach_in(trace, *engine, law); !breach.empty())
-        RC_FAIL(breach);
-    }
+void require_of_the_engine(Law law) {
+  constexpr int kProgramsPerCase = 40;
+  const auto engine = make_engine_backend();
+  for (int round = 0; round < kProgramsPerCase; ++round) {
+    if (const std::string breach = breach_in(draw_trace(), *engine, law); !breach.empty())
+      RC_FAIL(breach);
   }
+}
 
-  bool is_broken_by(const Fault& fault, Law law) {
-    FaultyBackend faulty(make_engine_backend(), fault);
-    vocabulary_.test_only({&fault.op, 1});
-    for (int64_t index = 0; index < 500; ++index) {
-      const auto write = [&](Recorder&) {
-        write_program(recorder_, vocabulary_, random_for(1, index));
-      };
-      if (!breach_in(recorder_.record(write, progress_), faulty, law).empty()) return true;
-    }
-    return false;
+bool is_broken_by(const Fault& fault, Law law) {
+  FaultyBackend faulty(make_engine_backend(), fault);
+  Generating programs;
+  programs.vocabulary.test_only({&fault.op, 1});
+  for (int64_t index = 0; index < 500; ++index) {
+    if (!breach_in(programs.generate(1, index), faulty, law).empty()) return true;
   }
+  return false;
+}
 
- private:
-  const std::unique_ptr<Backend> oracle_ = make_libtorch_backend(Budget().bytes);
-  Vocabulary vocabulary_;
-  Recorder recorder_{*oracle_, Budget()};
-  Progress progress_;
-};
-
-RC_GTEST_FIXTURE_PROP(OpLaws, ACallThatThrowsChangesNothing, ()) {
+RC_GTEST_PROP(OpLaws, ACallThatThrowsChangesNothing, ()) {
   require_of_the_engine(throwing_changes_nothing);
 }
 
-RC_GTEST_FIXTURE_PROP(OpLaws, NothingChangesButTheElementsThatAWriteAddresses, ()) {
+RC_GTEST_PROP(OpLaws, NothingChangesButTheElementsThatAWriteAddresses, ()) {
   require_of_the_engine(only_addressed_cells_change);
 }
 
-RC_GTEST_FIXTURE_PROP(OpLaws, AStridedOperandGivesWhatItsContiguousCloneGives, ()) {
+RC_GTEST_PROP(OpLaws, AStridedOperandGivesWhatItsContiguousCloneGives, ()) {
   require_of_the_engine(strides_change_no_value);
 }
 
@@ -198,15 +198,15 @@ const Fault kClearsTheStorageFirst{"fill_", [](Backend& real, int32_t index, con
                                      return real.call(index, step);
                                    }};
 
-TEST_F(OpLaws, NoticeAWriteBeforeAnError) {
+TEST(OpLaws, NoticeAWriteBeforeAnError) {
   EXPECT_TRUE(is_broken_by(kClearsTheStorageFirst, throwing_changes_nothing));
 }
 
-TEST_F(OpLaws, NoticeAWriteOutsideTheTarget) {
+TEST(OpLaws, NoticeAWriteOutsideTheTarget) {
   EXPECT_TRUE(is_broken_by(kClearsTheStorageFirst, only_addressed_cells_change));
 }
 
-TEST_F(OpLaws, NoticeAnOpThatGoesWrongOnStrides) {
+TEST(OpLaws, NoticeAnOpThatGoesWrongOnStrides) {
   const Fault fault{"neg", [](Backend& real, int32_t index, const Step& step) {
                       const bool is_dense =
                           real.inspect(*step.find<Ref>("self")).contiguity.row_major;

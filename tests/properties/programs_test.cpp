@@ -15,22 +15,12 @@
 #include "oracle/script/script.hpp"
 #include "properties/compare/compare.hpp"
 #include "properties/generators/draw.hpp"
+#include "tests/properties/generating.hpp"
 
 namespace stridecheck {
 namespace {
 
-class Programs : public ::testing::Test {
- protected:
-  Trace generate(uint64_t seed, int64_t index) {
-    return recorder.record(
-        [&](Recorder&) { write_program(recorder, vocabulary, random_for(seed, index)); }, progress);
-  }
-
-  const std::unique_ptr<Backend> oracle = make_libtorch_backend(Budget().bytes);
-  const Vocabulary vocabulary;
-  Recorder recorder{*oracle, Budget()};
-  Progress progress;
-};
+class Programs : public ::testing::Test, protected testing::Generating {};
 
 std::string text_of(const Program& program) {
   std::string text;
@@ -39,8 +29,9 @@ std::string text_of(const Program& program) {
   return text;
 }
 
-RC_GTEST_FIXTURE_PROP(Programs, RunAlikeOnTheEngine, ()) {
-  const Trace trace = recorder.record(*programs(recorder, vocabulary), progress);
+RC_GTEST_PROP(DrawnPrograms, RunAlikeOnTheEngine, ()) {
+  const Trace trace = testing::draw_trace();
+  Progress progress;
   const auto divergences =
       compare(trace, make_subject(make_engine_backend())->replay(trace, progress));
   if (!divergences.empty()) RC_FAIL(divergences[0].expected + " against " + divergences[0].actual);
