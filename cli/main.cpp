@@ -2,11 +2,14 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <cerrno>
 #include <cstdio>
 #include <exception>
+#include <system_error>
 #include <vector>
 
 #include "cli/command.hpp"
+#include "oracle/program/process.hpp"
 #include "reports/text.hpp"
 
 namespace stridecheck::cli {
@@ -79,16 +82,26 @@ int dispatch(int argc, char** argv) {
   return kBadInput;
 }
 
+int run(int argc, char** argv) {
+  try {
+    const int status = dispatch(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return status;
+  } catch (const std::exception& error) {
+    std::fflush(stdout);
+    // It may quote a subject or a file.
+    fmt::print(stderr, "stridecheck: {}\n", printable(error.what()));
+    return kBadInput;
+  }
+}
+
 }  // namespace
 }  // namespace stridecheck::cli
 
 int main(int argc, char** argv) {
-  try {
-    return stridecheck::cli::dispatch(argc, argv);
-  } catch (const std::exception& error) {
-    std::fflush(stdout);
-    // It may quote a subject or a file.
-    fmt::print(stderr, "stridecheck: {}\n", stridecheck::printable(error.what()));
-    return stridecheck::cli::kBadInput;
-  }
+  const int status = stridecheck::cli::run(argc, argv);
+  // LibTorch's exit handlers, which unregister each op, would be a third of a short run.
+  stridecheck::clean_up_after(getpid());
+  _exit(status);
 }

@@ -115,6 +115,7 @@ class Keeper {
     std::string cause;
     int status = 0;
     while (const pid_t ended = std::max(waitpid(-1, &status, WNOHANG), 0)) {
+      clean_up_after(ended);
       if (ended == subject_) cause = describe_shell_exit(status);
     }
     if (cause.empty() && resident_bytes_below(getpid()) > resident_bytes_)
@@ -144,7 +145,10 @@ class Keeper {
     subject_ = 0;
     for (std::vector<pid_t> left; !(left = children_of(getpid())).empty();) {
       for (const pid_t child : left) kill(child, SIGKILL);
-      for (const pid_t child : left) waitpid(child, nullptr, 0);
+      for (const pid_t child : left) {
+        waitpid(child, nullptr, 0);
+        clean_up_after(child);
+      }
     }
   }
 

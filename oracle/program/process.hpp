@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,6 +22,12 @@ inline void become_expendable(pid_t parent) {
   if (getppid() != parent) _exit(1);
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
+}
+
+/// LLVM's OpenMP, which LibTorch brings, keeps a file for each process in /dev/shm. Only its exit
+/// handler removes that, so this is for a process that ends without running those.
+inline void clean_up_after(pid_t pid) {
+  shm_unlink(fmt::format("/__KMP_REGISTERED_LIB_{}_{}", pid, getuid()).c_str());
 }
 
 inline int64_t resident_bytes_of(pid_t pid) {

@@ -93,7 +93,7 @@ struct Pool::Worker {
     if (pid <= 0) return status;
     kill(pid, SIGKILL);
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR) continue;
-    pid = 0;
+    clean_up_after(std::exchange(pid, 0));
     return status;
   }
 

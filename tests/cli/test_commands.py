@@ -167,6 +167,25 @@ def test_replay_says_where_it_stopped_comparing(tmp_path):
     )
 
 
+def test_output_that_cannot_be_written_is_an_error():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([PROGRAM, "ops"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2
+    assert "No space left" in done.stderr
+
+
+def test_no_process_leaves_its_openmp_file_behind(tmp_path):
+    process = subprocess.Popen([PROGRAM, "check", "--time", "2", "--jobs", "2"], cwd=tmp_path)
+    files = set()
+    while process.poll() is None:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        for pid in [process.pid, *children]:
+            files.update(Path("/dev/shm").glob(f"__KMP_REGISTERED_LIB_{pid}_*"))
+        time.sleep(0.05)
+    assert len(files) >= 2
+    assert not [file for file in files if file.exists()]
+
+
 def test_the_op_reference_is_what_the_op_table_gives(tmp_path):
     page = stridecheck("ops", "--markdown", cwd=tmp_path).stdout
     assert page == (ROOT / "docs/ops.md").read_text()
