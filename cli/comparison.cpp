@@ -140,9 +140,9 @@ void Comparison::add_flags(std::vector<Flag>& flags) {
   publication_.add_flags(flags);
 }
 
-void Comparison::add_selection_flags(std::vector<Flag>& flags) {
+void Comparison::add_selection_flags(std::vector<Flag>& flags, std::string_view ops) {
   flags.push_back({"--ops", "NAME_OR_FAMILY,...",
-                   "Test only these ops; 'stridecheck ops' lists them",
+                   fmt::format("Test only these {}; 'stridecheck ops' lists them", ops),
                    [this](const std::string& text) {
                      vocabulary_.test_only(parse_list(text));
                      ops_flag_ = " --ops " + shell_quoted(text);

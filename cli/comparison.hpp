@@ -44,7 +44,7 @@ class Comparison {
   /// Adds the shared flags, which refer to this object.
   void add_flags(std::vector<Flag>& flags);
   /// `--ops` and `--shard`, for a command that makes its own programs.
-  void add_selection_flags(std::vector<Flag>& flags);
+  void add_selection_flags(std::vector<Flag>& flags, std::string_view ops = "ops");
 
   Vocabulary& vocabulary() { return vocabulary_; }
   const Shard& shard() const { return shard_; }

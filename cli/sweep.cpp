@@ -51,7 +51,7 @@ Command sweep_command() {
                   {{"--depth", "quick|full", "Which layouts (default: quick)",
                     [=](const std::string& text) { enumeration->depth = &parse_depth(text); }}},
                   [=] { return enumeration->run(); }};
-  enumeration->comparison.add_selection_flags(command.flags);
+  enumeration->comparison.add_selection_flags(command.flags, "view ops");
   enumeration->comparison.add_flags(command.flags);
   return command;
 }
