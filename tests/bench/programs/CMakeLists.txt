@@ -1,3 +1,3 @@
-add_executable(libtorch_share EXCLUDE_FROM_ALL libtorch_share.cpp)
-target_link_libraries(libtorch_share PRIVATE stridecheck::properties stridecheck::libtorch_backend
-                                             stridecheck::engine_backend strided::strided)
+add_executable(call_shares EXCLUDE_FROM_ALL call_shares.cpp ${PROJECT_SOURCE_DIR}/cli/unwind_cache.cpp)
+target_link_libraries(call_shares PRIVATE stridecheck::properties stridecheck::libtorch_backend
+                                          stridecheck::engine_backend strided::strided)

@@ -50,9 +50,10 @@ def best(*command):
     return min(run(*command) for _ in range(RUNS))
 
 
-def check(programs, jobs, ops=None):
+def check(programs, jobs, ops=()):
     """The best processor time and elapsed time of a check, and its number of steps."""
-    flags = ["--seed", 1, "--programs", programs, "--jobs", jobs, *(["--ops", ops] if ops else [])]
+    flags = ["--seed", 1, "--programs", programs, "--jobs", jobs]
+    flags += ["--ops", ",".join(ops)] if ops else []
     runs = []
     for _ in range(RUNS):
         seconds, _ = run(STRIDECHECK, "check", *flags, "--out", "report")
@@ -66,21 +67,28 @@ def row(*cells):
 
 
 def time_checker():
+    print(
+        "| `check --jobs 1` | Steps a second | In LibTorch | In the engine | In calls that raise |"
+    )
+    print("|---|--:|--:|--:|--:|")
     start_up = check(1, 1)[0]
-    seconds, _, steps = check(PROGRAMS, 1, ",".join(with_hypothesis.ARGUMENTS))
-    ours, theirs = steps / (seconds - start_up), with_hypothesis.steps_per_second(300)
-    label = f"`check --jobs 1`, {len(with_hypothesis.ARGUMENTS)} view ops"
-    row(label, f"{ours:,.0f} steps/s", f"Hypothesis: {theirs:,.0f}", f"{ours / theirs:.0f}x")
-    for label, ops in (("all view ops", ["views"]), ("all ops", [])):
-        seconds, elapsed, steps = check(PROGRAMS, 1, *ops)
-        seconds -= start_up
-        in_libtorch = float(run(BIN / "libtorch_share", 1, PROGRAMS, *ops)[1])
-        row(
-            f"`check --jobs 1`, {label}",
-            f"{steps / seconds:,.0f} steps/s",
-            f"LibTorch's calls alone: {steps / in_libtorch:,.0f}",
-            f"{in_libtorch / seconds:.0%} of the time",
-        )
+    as_hypothesis = f"{len(with_hypothesis.ARGUMENTS)} view ops"
+    choices = {as_hypothesis: with_hypothesis.ARGUMENTS, "All view ops": ["views"], "All ops": []}
+    rates = {}
+    for label, ops in choices.items():
+        seconds, elapsed, steps = check(PROGRAMS, 1, ops)
+        rates[label] = steps / (seconds - start_up)
+        shares = run(BIN / "call_shares", 1, PROGRAMS, *ops)[1].split()
+        row(label, f"{rates[label]:,.0f}", *(f"{float(share):.0%}" for share in shares))
+
+    print("\n| Program | stridecheck | Peer | Ratio |\n|---|--:|---|--:|")
+    ours, theirs = rates[as_hypothesis], with_hypothesis.steps_per_second(300)
+    row(
+        f"`check --jobs 1`, {as_hypothesis}",
+        f"{ours:,.0f} steps/s",
+        f"Hypothesis: {theirs:,.0f}",
+        f"{ours / theirs:.0f}x",
+    )
     on_two = check(PROGRAMS, 2)[1]
     row(
         "`check --jobs 2`, all ops",
@@ -120,7 +128,6 @@ def time_reports():
 
 
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-    print("| Program | stridecheck | Peer | Ratio |\n|---|--:|---|--:|")
     time_checker()
     time_scripts()
     time_reports()
