@@ -30,12 +30,7 @@ struct Sum {
   }
   template <class V>
   static HWY_INLINE V vectors(V a, V b) {
-    if constexpr (HWY_NATIVE_FMA && std::is_same_v<hn::TFromV<V>, double>) {
-      // The same sum, on the multipliers: the adders are busy widening floats.
-      return hn::MulAdd(a, hn::Set(hn::DFromV<V>(), 1), b);
-    } else {
-      return hn::Add(a, b);
-    }
+    return hn::Add(a, b);
   }
   template <class D>
   static HWY_INLINE hn::TFromD<D> lanes(D d, hn::Vec<D> v) {
@@ -106,8 +101,11 @@ struct Loops {
   /// A sum of complex numbers is two sums of real ones.
   static constexpr bool kAddsParts = kIsComplex<Total> && std::is_same_v<Op, Sum>;
 
-  static HWY_INLINE Total number_at(const std::byte* run, int64_t index) {
-    return static_cast<Total>(element_at<Element>(run, index));
+  /// Widening a float takes longer than combining it, so four are combined before that.
+  using Near = std::conditional_t<std::is_same_v<Element, float>, float, Total>;
+
+  static HWY_INLINE Near number_at(const std::byte* run, int64_t index) {
+    return static_cast<Near>(element_at<Element>(run, index));
   }
 
   template <class D>
@@ -127,9 +125,15 @@ struct Loops {
   template <class D>
   static HWY_INLINE auto four_at(D d, const std::byte* run, int64_t index, int64_t step,
                                  auto... count) {
+    const hn::Rebind<LaneFor<Near>, D> near;
     const auto at = [&](int64_t n)
-                        HWY_ATTR { return vector_at(d, run + n * step, index, count...); };
-    return Op::vectors(Op::vectors(at(0), at(1)), Op::vectors(at(2), at(3)));
+                        HWY_ATTR { return vector_at(near, run + n * step, index, count...); };
+    const auto four = Op::vectors(Op::vectors(at(0), at(1)), Op::vectors(at(2), at(3)));
+    if constexpr (std::is_same_v<Near, Total>) {
+      return four;
+    } else {
+      return hn::PromoteTo(d, four);
+    }
   }
 
   static HWY_INLINE void add_to(std::byte* totals, int64_t index, Total value) {
@@ -147,46 +151,75 @@ struct Loops {
     for (int64_t i = 0; i < count; ++i) add_to(totals, i, element_at<Total>(others, i));
   }
 
-  /// The whole vectors at the start of a run, of which there is at least one, as one.
+  /// Combines a run, which fills a vector, into `vector`.
   template <class D>
-  static HWY_INLINE auto vectors_of(D d, const std::byte* run, int64_t count) {
+  static HWY_INLINE void add_run(D d, auto& vector, const std::byte* run, int64_t count) {
     const int64_t lanes = hn::Lanes(d);
-    auto vector = vector_at(d, run, 0);
-    int64_t i = lanes;
+    int64_t i = 0;
+    if constexpr (!std::is_same_v<Near, Total> && HWY_TARGET != HWY_SCALAR) {
+      for (; i + 8 * lanes <= count; i += 8 * lanes) {
+        const auto four = Loops<Op, Near, Near>::four_at(hn::Repartition<Near, D>(), run, i,
+                                                         2 * lanes * sizeof(Element));
+        vector = Op::vectors(
+            vector, Op::vectors(hn::PromoteLowerTo(d, four), hn::PromoteUpperTo(d, four)));
+      }
+    }
     for (; i + 4 * lanes <= count; i += 4 * lanes) {
       vector = Op::vectors(vector, four_at(d, run, i, lanes * sizeof(Element)));
     }
     for (; i + lanes <= count; i += lanes) vector = Op::vectors(vector, vector_at(d, run, i));
+    if (i == count) return;
+    // The last vector starts with elements that are in already.
+    vector = choose(hn::FirstN(d, lanes - (count - i)), vector,
+                    Op::vectors(vector, vector_at(d, run, count - lanes)));
+  }
+
+  template <class D>
+  static HWY_INLINE auto vector_of(D d, const Runs& runs) {
+    decltype(vector_at(d, runs.data, 0)) vector;
+    if constexpr (kIsComplex<Total>) {
+      constexpr Total kStart = Op::template kIdentity<Total>;
+      vector = {hn::Set(d, kStart.real()), hn::Set(d, kStart.imag())};
+    } else {
+      vector = hn::Set(d, Op::template kIdentity<Total>);
+    }
+    for (int64_t row = 0; row < runs.rows; ++row) {
+      add_run(d, vector, runs.data + row * runs.pitch, runs.columns);
+    }
     return vector;
   }
 
-  static HWY_INLINE Total of_run(const std::byte* run, int64_t count) {
-    Total total = Op::template kIdentity<Total>;
-    int64_t i = 0;
-    if constexpr (kAddsParts) {
-      const hn::ScalableTag<double> d;
-      if (const int64_t pairs = hn::Lanes(d) / 2; pairs > 0 && count >= pairs) {
-        const auto parts =
-            Loops<Op, typename Element::value_type, double>::vectors_of(d, run, 2 * count);
-        total = {Op::lanes(d, hn::OddEven(hn::Zero(d), parts)),
-                 Op::lanes(d, hn::OddEven(parts, hn::Zero(d)))};
-        i = count - count % pairs;
+  static HWY_INLINE Total of_runs(const Runs& runs) {
+    const auto [data, pitch, rows, columns] = runs;
+    const hn::ScalableTag<LaneFor<Total>> d;
+    const int64_t width = kAddsParts ? 2 * columns : columns;
+    if (const int64_t lanes = hn::Lanes(d); width < lanes || lanes == 1) {
+      Total total = Op::template kIdentity<Total>;
+      for (int64_t row = 0; row < rows; ++row) {
+        for (int64_t i = 0; i < columns; ++i) {
+          total = Op::numbers(total, Total(number_at(data + row * pitch, i)));
+        }
       }
-    } else {
-      const hn::ScalableTag<LaneFor<Total>> d;
-      if (const int64_t lanes = hn::Lanes(d); count >= lanes) {
-        total = Op::lanes(d, vectors_of(d, run, count));
-        i = count - count % lanes;
-      }
+      return total;
     }
-    for (; i < count; ++i) total = Op::numbers(total, number_at(run, i));
-    return total;
+    if constexpr (kAddsParts) {
+      const auto parts =
+          Loops<Op, LaneFor<Element>, double>::vector_of(d, {data, pitch, rows, width});
+      return {Op::lanes(d, hn::OddEven(hn::Zero(d), parts)),
+              Op::lanes(d, hn::OddEven(parts, hn::Zero(d)))};
+    } else {
+      return Op::lanes(d, vector_of(d, runs));
+    }
+  }
+
+  static STRIDED_FLATTEN void together(std::byte* total, const Runs& runs) {
+    add_to(total, 0, of_runs(runs));
   }
 
   static STRIDED_FLATTEN void across(std::byte* totals, const Runs& runs) {
     const auto [data, pitch, rows, columns] = runs;
     for (int64_t row = 0; row < rows; ++row)
-      add_to(totals, row, of_run(data + row * pitch, columns));
+      add_to(totals, row, of_runs({data + row * pitch, 0, 1, columns}));
   }
 
   template <bool kFourRows>
@@ -207,7 +240,7 @@ struct Loops {
     }
     // The same order as in a vector, since threads may cut a row anywhere.
     for (; i < count; ++i) {
-      Total rows = number_at(run, i);
+      Near rows = number_at(run, i);
       if constexpr (kFourRows) {
         rows =
             Op::numbers(Op::numbers(rows, number_at(run + pitch, i)),
@@ -232,7 +265,7 @@ struct Loops {
 
 template <class Op, class Element, class Total, ScalarType kElement = kScalarTypeOf<Element>,
           ScalarType kTotal = kScalarTypeOf<Total>, class Own = Loops<Op, Element, Total>>
-constexpr Fold kFold{kElement, kTotal, Own::start, Own::across, Own::down, Own::merge};
+constexpr Fold kFold{kElement, kTotal, Own::start, Own::across, Own::down, Own::together, Own::merge};
 
 template <class Op>
 const Fold* arithmetic_fold(ScalarType dtype) {
@@ -244,10 +277,15 @@ const Fold* arithmetic_fold(ScalarType dtype) {
   return dtype == kDouble ? &kFold<Op, double, double> : &kFold<Op, float, double>;
 }
 
+template <class Op>
+const Fold* narrow_float_fold(ScalarType dtype) {
+  if (dtype == kBFloat16) return &kFold<Op, BFloat16, float>;
+  return &kFold<Op, std::conditional_t<kHasHalfInstructions, Half, float>, float>;
+}
+
 const Fold* sum_fold(ScalarType dtype) {
-  if (dtype == kBFloat16) return &kFold<Sum, BFloat16, float>;
-  if (dtype != kHalf) return arithmetic_fold<Sum>(dtype);
-  return &kFold<Sum, std::conditional_t<kHasHalfInstructions, Half, float>, float>;
+  const bool is_narrow = dtype == kHalf || dtype == kBFloat16;
+  return is_narrow ? narrow_float_fold<Sum>(dtype) : arithmetic_fold<Sum>(dtype);
 }
 
 template <class Op>
@@ -256,7 +294,8 @@ const Fold* extreme_fold(ScalarType dtype) {
   if (dtype == kByte) return &kFold<Op, uint8_t, uint8_t>;
   if (dtype <= kInt) return &kFold<Op, int32_t, int32_t>;
   if (dtype == kLong) return &kFold<Op, int64_t, int64_t>;
-  return dtype == kDouble ? &kFold<Op, double, double> : &kFold<Op, float, float>;
+  if (dtype == kDouble) return &kFold<Op, double, double>;
+  return dtype == kFloat ? &kFold<Op, float, float> : narrow_float_fold<Op>(dtype);
 }
 
 const Fold* choose_fold(Combine combine, ScalarType dtype) {
@@ -264,6 +303,19 @@ const Fold* choose_fold(Combine combine, ScalarType dtype) {
   if (combine == Combine::Product) return arithmetic_fold<Product>(dtype);
   if (combine == Combine::Largest) return extreme_fold<Extreme<true>>(dtype);
   return extreme_fold<Extreme<false>>(dtype);
+}
+
+template <class Part>
+HWY_INLINE void divide_parts(std::byte* parts, int64_t count, double divisor) {
+  each_index<Part>(count, [=](int64_t i) HWY_ATTR {
+    store_element(static_cast<Part>(element_at<Part>(parts, i) / divisor),
+                  parts + i * sizeof(Part));
+  });
+}
+
+void divide_kernel(std::byte* totals, ScalarType dtype, int64_t count, double divisor) {
+  if (dtype == kFloat) return divide_parts<float>(totals, count, divisor);
+  divide_parts<double>(totals, isComplexType(dtype) ? 2 * count : count, divisor);
 }
 
 }  // namespace
@@ -275,11 +327,16 @@ namespace strided::kernels {
 namespace {
 
 HWY_EXPORT(choose_fold);
+HWY_EXPORT(divide_kernel);
 
 }  // namespace
 
 const Fold& fold_for(Combine combine, ScalarType dtype) {
   return *HWY_DYNAMIC_DISPATCH(choose_fold)(combine, dtype);
+}
+
+void divide_totals(std::byte* totals, ScalarType dtype, int64_t count, double divisor) {
+  HWY_DYNAMIC_DISPATCH(divide_kernel)(totals, dtype, count, divisor);
 }
 
 }  // namespace strided::kernels

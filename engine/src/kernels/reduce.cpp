@@ -63,6 +63,8 @@ struct Box {
     }
   }
 
+  Span span(size_t axis) const { return {sizes[axis], steps[axis]}; }
+
   /// Halves it along the axis that reaches furthest, so that each half stays close together.
   void keep_half(bool second) {
     const auto reach = [&](size_t a) { return std::pair((sizes[a] - 1) * steps[a], sizes[a]); };
@@ -80,13 +82,17 @@ struct Box {
 /// Fills a row of totals, which lie along one kept axis, each from a Box.
 class Reducer {
  public:
-  Reducer(const Fold& fold, ScalarType stored, Span kept, Span reduced)
+  Reducer(const Fold& fold, ScalarType stored, Span kept, const Box& whole)
       : fold_(fold), stored_(stored), kept_step_(kept.step) {
+    const Span reduced = whole.span(0);
     const auto gap = [](Span span) { return span.step == 0 ? kInt64Max : span.step; };
     const bool both_long = std::min(kept.size, reduced.size) >= kShortAxis;
-    across_ = both_long ? gap(reduced) <= gap(kept) && !is_short(reduced.size, fold)
-                        : reduced.size >= kept.size;
-    const auto [columns, rows] = across_ ? std::pair(reduced, kept) : std::pair(kept, reduced);
+    const bool across = both_long ? gap(reduced) <= gap(kept) && !is_short(reduced.size, fold)
+                                  : reduced.size >= kept.size;
+    const bool has_planes = whole.sizes.size() > 1 && whole.sizes[1] > kept.size &&
+                            (kept.size == 1 || gap(whole.span(1)) < gap(kept));
+    way_ = across ? (has_planes ? Way::kTogether : Way::kAcross) : Way::kDown;
+    const auto [rows, columns] = plane_of(kept.size, whole);
     is_gathered_ = stored != fold.element || (columns.step != size_of(stored) && columns.size > 1);
     const int64_t unit = size_of(fold.element);
     const bool by_steps =
@@ -101,7 +107,11 @@ class Reducer {
   void fill(std::byte* totals, int64_t count, const Box& box) const {
     if (box.count > leaf()) return fill_by_halves(totals, count, box);
     fold_.start(totals, count);
-    add_axis(totals, count, box, box.sizes.size() - 1, box.data);
+    const size_t last = box.sizes.size() - 1;
+    if (way_ != Way::kTogether) return add_axis(totals, count, box, last, box.data);
+    for (int64_t i = 0; i < count; ++i) {
+      add_axis(totals + i * size_of(fold_.total), 1, box, last, box.data + i * kept_step_);
+    }
   }
 
   /// The same totals as `fill` gives, with the first few halvings on threads of their own.
@@ -127,7 +137,17 @@ class Reducer {
   }
 
  private:
-  int64_t leaf() const { return across_ ? kLeafAcross : kLeafDown; }
+  /// Which of the fold's loops runs.
+  enum class Way : uint8_t { kAcross, kDown, kTogether };
+
+  int64_t leaf() const { return way_ == Way::kDown ? kLeafDown : kLeafAcross; }
+
+  /// The rows and the columns that one call of the loop takes.
+  std::pair<Span, Span> plane_of(int64_t count, const Box& box) const {
+    const Span kept{count, kept_step_};
+    if (way_ == Way::kDown) return {box.span(0), kept};
+    return {way_ == Way::kAcross ? kept : box.span(1), box.span(0)};
+  }
 
   void fill_by_halves(std::byte* totals, int64_t count, const Box& box) const {
     Totals others;
@@ -141,21 +161,20 @@ class Reducer {
 
   void add_axis(std::byte* totals, int64_t count, const Box& box, size_t axis,
                 std::byte* data) const {
-    if (axis > 0) {
+    if (axis > (way_ == Way::kTogether ? 1 : 0)) {
       for (int64_t i = 0; i < box.sizes[axis]; ++i) {
         add_axis(totals, count, box, axis - 1, data + i * box.steps[axis]);
       }
       return;
     }
-    const Span kept{count, kept_step_};
-    const Span reduced{box.sizes[0], box.steps[0]};
-    const auto [columns, rows] = across_ ? std::pair(reduced, kept) : std::pair(kept, reduced);
+    const auto [rows, columns] = plane_of(count, box);
     if (is_gathered_) return add_gathered(totals, data, rows, columns);
     add_runs(totals, {data, rows.step, rows.size, columns.size});
   }
 
   void add_runs(std::byte* totals, const Runs& runs) const {
-    (across_ ? fold_.across : fold_.down)(totals, runs);
+    if (way_ == Way::kTogether) return fold_.together(totals, runs);
+    (way_ == Way::kAcross ? fold_.across : fold_.down)(totals, runs);
   }
 
   [[gnu::noinline]] void add_gathered(std::byte* totals, std::byte* data, Span rows,
@@ -177,8 +196,12 @@ class Reducer {
           copy({height, width}, {buffer.data(), {width, 1}, fold_.element},
                {corner, strides, stored_});
         }
-        add_runs(totals + (across_ ? row : column) * size_of(fold_.total),
-                 {buffer.data(), width * size_of(fold_.element), height, width});
+        if (way_ == Way::kTogether) {
+          add_runs(totals, {buffer.data(), 0, 1, height * width});
+        } else {
+          add_runs(totals + (way_ == Way::kAcross ? row : column) * size_of(fold_.total),
+                   {buffer.data(), width * size_of(fold_.element), height, width});
+        }
       }
     }
   }
@@ -186,8 +209,7 @@ class Reducer {
   const Fold& fold_;
   ScalarType stored_;
   int64_t kept_step_;
-  /// Whether the vectors run along the reduced axis rather than the kept one.
-  bool across_;
+  Way way_;
   /// Whether the elements must pass through a buffer to become dense runs of the fold's dtype.
   bool is_gathered_;
   /// For those that need no converting.
@@ -196,9 +218,9 @@ class Reducer {
   int64_t tile_rows_;
 };
 
-size_t longest_axis(const Plan& plan) {
-  size_t longest = 0;
-  for (size_t a = 1; a < plan.rank(); ++a) {
+size_t longest_axis(const Plan& plan, size_t first = 0) {
+  size_t longest = first;
+  for (size_t a = first + 1; a < plan.rank(); ++a) {
     if (plan.axis(a).size > plan.axis(longest).size) longest = a;
   }
   return longest;
@@ -207,7 +229,12 @@ size_t longest_axis(const Plan& plan) {
 /// Puts a long axis in place of a first one that is too short for a vector loop.
 void prefer_long_axes(Plan& kept, Plan& reduced, const Fold& fold) {
   if (reduced.rank() > 1 && reduced.axis(0).size < kShortAxis) {
-    reduced.insert_axis(0, reduced.take_axis(longest_axis(reduced)));
+    // The rows of a lone total share one vector, so they need only fill it.
+    const Axis& run = reduced.axis(0);
+    const bool stays_first = kept.rank() == 0 && run.steps[0] == size_of(fold.element) &&
+                             run.size * size_of(fold.total) >= kCacheLine;
+    const size_t place = stays_first ? 1 : 0;
+    reduced.insert_axis(place, reduced.take_axis(longest_axis(reduced, place)));
   }
   if (kept.rank() < 2 || kept.axis(0).size >= kShortAxis) return;
   // A dense row that fills a cache line is read faster than any other is gathered.
@@ -218,13 +245,6 @@ void prefer_long_axes(Plan& kept, Plan& reduced, const Fold& fold) {
       kept.axis(longest).steps[1] < reduced.axis(0).steps[0]) {
     kept.insert_axis(0, kept.take_axis(longest));
   }
-}
-
-template <class Part>
-void divide(std::byte* totals, int64_t nbytes, double divisor) {
-  auto* parts = reinterpret_cast<Part*>(totals);
-  for (size_t i = 0; i < nbytes / sizeof(Part); ++i)
-    parts[i] = static_cast<Part>(parts[i] / divisor);
 }
 
 /// Moves dense totals to the block's operand 0.
@@ -246,7 +266,7 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
 
   const Box whole(reduced);
   const Axis row = outputs.axis(0);
-  const Reducer reducer(fold, source, {row.size, row.steps[1]}, {whole.sizes[0], whole.steps[0]});
+  const Reducer reducer(fold, source, {row.size, row.steps[1]}, whole);
   const int64_t total_size = size_of(fold.total);
   const int64_t columns = std::min(row.size, kTotalsBytes / total_size);
   outputs.tile(columns, kTotalsBytes / total_size / columns);
@@ -262,9 +282,7 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
       has_few_totals ? reducer.fill_parallel(own, width, box) : reducer.fill(own, width, box);
     }
     if (divisor != 1) {
-      (fold.total == kFloat ? divide<float> : divide<double>)(totals.bytes.data(),
-                                                              block.outer.size * width * total_size,
-                                                              divisor);
+      divide_totals(totals.bytes.data(), fold.total, block.outer.size * width, divisor);
     }
     store_totals(block, target, totals.bytes.data(), fold.total);
   };
