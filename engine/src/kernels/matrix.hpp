@@ -14,9 +14,12 @@ struct Matrix {
   std::byte* data;
   int64_t row_stride;
   int64_t column_stride;
+
+  Matrix transposed() const { return {data, column_stride, row_stride}; }
 };
 
 struct MatrixProduct {
+  /// That of the two matrices. The target has its `product_dtype`, except in `multiply_by_pairs`.
   ScalarType dtype;
   ProductShape shape;
   /// Row-major and dense.
@@ -41,13 +44,24 @@ inline bool wants_columns(ScalarType dtype, const ProductShape& shape) {
   return shape.columns * unit < 32 && shape.depth * shape.columns > 64;
 }
 
-/// As `multiply`, for a dtype that is its own `product_dtype`.
-void multiply_wide(IntArrayRef batch, const ProductShape& shape, const Strided& target,
-                   const Strided& left, const Strided& right, bool adds);
+/// A vector by a matrix with dense rows of this length, or longer, is a sum of scaled rows.
+inline constexpr int64_t kLeastScaledRow = 16;
+
+/// As `multiply`, but the target has the others' `product_dtype`; or, if `has_pair_instructions`,
+/// all three may be bfloat16.
+void multiply_batches(IntArrayRef batch, const ProductShape& shape, const Strided& target,
+                      const Strided& left, const Strided& right, bool adds);
+
+/// Whether the CPU multiplies and adds two bfloat16s in each lane at once.
+bool has_pair_instructions();
+/// Whether some bfloat16 could lead to a subnormal, which those instructions take for 0.
+bool has_tiny_elements(IntArrayRef sizes, const Strided& operand);
+/// All three matrices are bfloat16.
+void multiply_by_pairs(const MatrixProduct& product);
 
 /// For any strides. It is fastest where the right matrix has dense rows or, if those are short,
-/// where both matrices are dense along the depth. `repeats` steps the target, the left and the
-/// right matrix from one product to the next.
+/// where both matrices are dense along the depth. Narrow dtypes are fast only there, and with a
+/// vector. `repeats` steps the target, the left and the right matrix from one product to the next.
 void multiply_by_loops(const MatrixProduct& product, const Axis& repeats = {1, {}});
 
 }  // namespace strided::kernels

@@ -1,4 +1,4 @@
-// Shares a batch of products among threads, and gives each to a CBLAS or to the loops.
+// Shares a batch of products among threads, and gives each to a CBLAS or to the engine's loops.
 #include <algorithm>
 #include <utility>
 
@@ -86,10 +86,26 @@ class Multiplier {
       product.left = left_.pack(product.left, product.dtype, rows, depth, false);
     }
     const auto unit = static_cast<int64_t>(elementSize(product.dtype));
+    const auto target_unit = static_cast<int64_t>(elementSize(product_dtype(product.dtype)));
+    if (rows == 1) {
+      // Whole vectors, so that no part is too short for the loop that the others take.
+      const int64_t count = std::max<int64_t>(columns / kLeastScaledRow, 1);
+      return parallel_for(count, saturating_product(depth, kLeastScaledRow * unit),
+                          [&](int64_t begin, int64_t end) {
+                            MatrixProduct part = product;
+                            const int64_t first = begin * kLeastScaledRow;
+                            part.shape.columns =
+                                (end == count ? product.shape.columns : end * kLeastScaledRow) -
+                                first;
+                            part.target += first * target_unit;
+                            part.right.data += first * part.right.column_stride * unit;
+                            multiply_by_loops(part);
+                          });
+    }
     parallel_for(rows, saturating_product(depth, columns), [&](int64_t begin, int64_t end) {
       MatrixProduct part = product;
       part.shape.rows = end - begin;
-      part.target += begin * part.shape.columns * unit;
+      part.target += begin * part.shape.columns * target_unit;
       part.left.data += begin * part.left.row_stride * unit;
       multiply_by_loops(part);
     });
@@ -102,18 +118,19 @@ class Multiplier {
 
 }  // namespace
 
-void multiply_wide(IntArrayRef batch, const ProductShape& shape, const Strided& target,
-                   const Strided& left, const Strided& right, bool adds) {
-  const MatrixProduct first{target.dtype,
+void multiply_batches(IntArrayRef batch, const ProductShape& shape, const Strided& target,
+                      const Strided& left, const Strided& right, bool adds) {
+  const MatrixProduct first{left.dtype,
                             shape,
                             target.data,
                             matrix_of(left, shape.rows, shape.depth),
                             matrix_of(right, shape.depth, shape.columns),
                             adds};
   const int64_t work = saturating_product(shape.rows * shape.columns, shape.depth);
-  const bool uses_blas = !suits_loops(first) && has_blas_for(target.dtype, shape);
+  const bool uses_pairs = target.dtype == kBFloat16;
+  const bool uses_blas = !suits_loops(first) && has_blas_for(first.dtype, shape);
   const bool needs_no_copy = first.right.column_stride == 1 && suits_loops(first);
-  const bool is_tiny = work <= kTinyProduct || (needs_no_copy && work <= kSmallProduct);
+  const bool is_tiny = !uses_pairs && work <= (needs_no_copy ? kSmallProduct : kTinyProduct);
 
   const auto run = [&](const Plan& part) {
     Multiplier multiplier;
@@ -126,6 +143,8 @@ void multiply_wide(IntArrayRef batch, const ProductShape& shape, const Strided& 
           product.right.data = block.at(2, row, column);
           if (is_tiny) {
             multiply_by_loops(product, block.inner);
+          } else if (uses_pairs) {
+            multiply_by_pairs(product);
           } else {
             uses_blas ? multiplier.by_blas(product) : multiplier.by_loops(product);
           }

@@ -103,7 +103,7 @@ bool suits_blas(const Matrix& matrix, int64_t rows, int64_t columns) {
 
 #ifdef STRIDED_HAS_CBLAS
 bool has_blas_for(ScalarType dtype, const ProductShape& shape) {
-  return !isIntegralType(dtype, true) &&
+  return !isIntegralType(dtype, true) && product_dtype(dtype) == dtype &&
          std::in_range<int>(std::max({shape.rows, shape.depth, shape.columns}));
 }
 

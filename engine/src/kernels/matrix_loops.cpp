@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "kernels/matrix_loops.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/lanes-inl.hpp"
+#include "kernels/panel-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
@@ -18,34 +18,53 @@ namespace {
 constexpr int64_t kPanelDepth = 256;
 constexpr int64_t kPanelBytes = 1024;
 
-/// The sums of a tile, of six rows and this many vectors, stay in registers.
-constexpr int64_t kTileVectors = HWY_MAX_BYTES >= 64 ? 4 : 2;
+/// What elements of type T are multiplied as. Integers are unsigned, so that they wrap.
+template <class T>
+using Wide = std::conditional_t<sizeof(T) >= 4, T,
+                                std::conditional_t<std::is_integral_v<T>, uint32_t, float>>;
+
+template <class T>
+HWY_INLINE Wide<T> number_at(const std::byte* run, int64_t index) {
+  return static_cast<Wide<T>>(element_at<T>(run, index));
+}
+
+template <class T, class D>
+HWY_INLINE hn::Vec<D> vector_at(D d, const std::byte* run, int64_t index) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) < 4) {
+    return hn::PromoteTo(d, load(hn::Rebind<T, D>(), run + index * sizeof(T)));
+  } else {
+    return load_elements<T>(d, run + index * sizeof(T));
+  }
+}
 
 /// Strides count elements.
 template <class T>
-HWY_INLINE T dot(const std::byte* a, int64_t a_stride, const std::byte* b, int64_t b_stride,
-                 int64_t count) {
-  T sum{};
-  int64_t i = 0;
+HWY_INLINE Wide<T> dot(const std::byte* a, int64_t a_stride, const std::byte* b, int64_t b_stride,
+                       int64_t count) {
   if constexpr (!kIsComplex<T>) {
-    const hn::ScalableTag<T> d;
+    const hn::ScalableTag<Wide<T>> d;
     const int64_t lanes = hn::Lanes(d);
     if (a_stride == 1 && b_stride == 1 && count >= lanes) {
       const auto plus_term = [&](int64_t at, auto sums) HWY_ATTR {
-        return hn::MulAdd(load(d, a + at * sizeof(T)), load(d, b + at * sizeof(T)), sums);
+        return hn::MulAdd(vector_at<T>(d, a, at), vector_at<T>(d, b, at), sums);
       };
       auto sums = hn::Zero(d);
+      int64_t i = 0;
       // Only one step in four waits for the running sums.
       for (; i + 4 * lanes <= count; i += 4 * lanes) {
         const auto two = plus_term(i + lanes, plus_term(i, hn::Zero(d)));
         sums = sums + plus_term(i + 3 * lanes, plus_term(i + 2 * lanes, two));
       }
       for (; i + lanes <= count; i += lanes) sums = plus_term(i, sums);
-      sum = hn::ReduceSum(d, sums);
+      // The last vector starts with terms that are in already.
+      const auto counted = hn::FirstN(d, lanes - (count - i));
+      return hn::ReduceSum(d, choose(counted, sums, plus_term(count - lanes, sums)));
     }
   }
-  for (; i < count; ++i)
-    sum += times(element_at<T>(a, i * a_stride), element_at<T>(b, i * b_stride));
+  Wide<T> sum{};
+  for (int64_t i = 0; i < count; ++i) {
+    sum += times(number_at<T>(a, i * a_stride), number_at<T>(b, i * b_stride));
+  }
   return sum;
 }
 
@@ -57,109 +76,61 @@ HWY_INLINE void multiply_by_dots(const MatrixProduct& product) {
   const bool adds = product.adds;
   std::byte* target = product.target;
   for (int64_t row = 0; row < rows; ++row) {
-    for (int64_t column = 0; column < columns; ++column, target += sizeof(T)) {
-      const T sum =
+    for (int64_t column = 0; column < columns; ++column, target += sizeof(Wide<T>)) {
+      const Wide<T> sum =
           dot<T>(left.data + row * left.row_stride * sizeof(T), left.column_stride,
                  right.data + column * right.column_stride * sizeof(T), right.row_stride, depth);
-      store_element(adds ? element_at<T>(target, 0) + sum : sum, target);
+      store_element(adds ? element_at<Wide<T>>(target, 0) + sum : sum, target);
     }
   }
 }
 
-/// Part of a product whose right matrix has dense rows. A row of complex numbers is taken as one of
-/// reals, which is multiplied by the real and by the imaginary parts on the left in turn.
+/// Adds kRows rows of `matrix`, each times its factor, to `count` sums, which fill a vector.
+template <class T, int64_t kRows>
+HWY_INLINE void add_scaled_rows(std::byte* sums, int64_t count, const std::byte* factors,
+                                int64_t factor_stride, const std::byte* matrix, int64_t pitch) {
+  const hn::ScalableTag<Wide<T>> d;
+  const int64_t lanes = hn::Lanes(d);
+  hn::Vec<decltype(d)> scales[kRows];
+#pragma GCC unroll 4
+  for (int64_t k = 0; k < kRows; ++k)
+    scales[k] = hn::Set(d, number_at<T>(factors, k * factor_stride));
+  const auto sums_at = [&](int64_t i) HWY_ATTR {
+    auto terms = scales[0] * vector_at<T>(d, matrix, i);
+#pragma GCC unroll 4
+    for (int64_t k = 1; k < kRows; ++k) {
+      terms = hn::MulAdd(scales[k], vector_at<T>(d, matrix, k * pitch + i), terms);
+    }
+    return terms + vector_at<Wide<T>>(d, sums, i);
+  };
+  // It may overlap the one before, so it is read before that is written.
+  const auto last = sums_at(count - lanes);
+  for (int64_t i = 0; i < count - lanes; i += lanes)
+    store(sums_at(i), d, sums + i * sizeof(Wide<T>));
+  store(last, d, sums + (count - lanes) * sizeof(Wide<T>));
+}
+
+/// One row by a matrix with dense rows, which is read once and so in the order of memory.
 template <class T>
-struct Panel {
-  using Lane = LaneFor<T>;
-  using D = hn::ScalableTag<Lane>;
-  static constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
-  static constexpr int64_t kLanes = hn::MaxLanes(D());
-
-  /// Strides and the width count lanes.
-  Lane* target;
-  int64_t target_stride;
-  const Lane* left;
-  int64_t left_row_stride;
-  int64_t left_column_stride;
-  const Lane* right;
-  int64_t right_stride;
-  int64_t rows;
-  int64_t depth;
-  int64_t width;
-  bool adds;
-
-  /// A tile that reaches past the last row does that row again. Its last vector may be a part.
-  template <int64_t kSums, int64_t kVectors>
-  HWY_NOINLINE void fill_tile(int64_t top, int64_t column) const {
-    constexpr int64_t kRows = kSums / kParts;
-    const D d;
-    const size_t last_width = std::min(kLanes, width - column - (kVectors - 1) * kLanes);
-    const auto read = [&](const Lane* start, int64_t v) HWY_ATTR {
-      const bool is_whole = v + 1 < kVectors || (!kHasMaskedMoves && kVectors > 1);
-      return is_whole ? hn::LoadU(d, start + v * kLanes)
-                      : hn::LoadN(d, start + v * kLanes, last_width);
-    };
-    const Lane* factors[kRows];
-    hn::Vec<D> sums[kSums][kVectors];
-#pragma GCC unroll 6
-    for (int64_t s = 0; s < kSums; ++s) {
-      const int64_t row = std::min(top + s / kParts, rows - 1);
-      factors[s / kParts] = left + row * left_row_stride;
-#pragma GCC unroll 4
-      for (int64_t v = 0; v < kVectors; ++v) {
-        sums[s][v] =
-            adds && s % kParts == 0 ? read(target + row * target_stride + column, v) : hn::Zero(d);
-      }
-    }
-    const Lane* others = right + column;
-    for (int64_t k = 0, at = 0; k < depth; ++k, at += left_column_stride, others += right_stride) {
-      hn::Vec<D> terms[kVectors];
-#pragma GCC unroll 4
-      for (int64_t v = 0; v < kVectors; ++v) terms[v] = read(others, v);
-#pragma GCC unroll 6
-      for (int64_t s = 0; s < kSums; ++s) {
-        const auto factor = hn::Set(d, factors[s / kParts][at + s % kParts]);
-#pragma GCC unroll 4
-        for (int64_t v = 0; v < kVectors; ++v)
-          sums[s][v] = hn::MulAdd(factor, terms[v], sums[s][v]);
-      }
-    }
-#pragma GCC unroll 6
-    for (int64_t r = 0; r < kRows; ++r) {
-      Lane* to = target + std::min(top + r, rows - 1) * target_stride + column;
-#pragma GCC unroll 4
-      for (int64_t v = 0; v < kVectors; ++v) {
-        auto sum = sums[r * kParts][v];
-        if constexpr (kIsComplex<T>) {
-          const auto turned = hn::Reverse2(d, sums[r * kParts + 1][v]);
-          sum = hn::OddEven(sum + turned, sum - turned);
-        }
-        v + 1 < kVectors ? hn::StoreU(sum, d, to + v * kLanes)
-                         : hn::StoreN(sum, d, to + v * kLanes, last_width);
-      }
+HWY_NOINLINE void multiply_row(const MatrixProduct& product) {
+  constexpr int64_t kCachedSums = 4096;
+  const auto [rows, depth, columns] = product.shape;
+  const int64_t step = product.left.column_stride;
+  const int64_t pitch = product.right.row_stride;
+  for (int64_t column = 0, count = 0; column < columns; column += count) {
+    count = columns - column < 2 * kCachedSums ? columns - column : kCachedSums;
+    std::byte* sums = product.target + column * sizeof(Wide<T>);
+    if (!product.adds) std::fill_n(sums, count * sizeof(Wide<T>), std::byte{0});
+    for (int64_t k = 0; k < depth;) {
+      const std::byte* factors = product.left.data + k * step * sizeof(T);
+      const std::byte* matrix = product.right.data + (k * pitch + column) * sizeof(T);
+      const bool by_four = k + 4 <= depth;
+      by_four ? add_scaled_rows<T, 4>(sums, count, factors, step, matrix, pitch)
+              : add_scaled_rows<T, 1>(sums, count, factors, step, matrix, pitch);
+      k += by_four ? 4 : 1;
     }
   }
-
-  template <int64_t kSums>
-  HWY_INLINE void fill_rows(int64_t top) const {
-    int64_t column = 0;
-    for (; column + kTileVectors * kLanes <= width; column += kTileVectors * kLanes) {
-      fill_tile<kSums, kTileVectors>(top, column);
-    }
-    if constexpr (kHasMaskedMoves) {
-      if (width - column > 3 * kLanes) return fill_tile<kSums, 4>(top, column);
-      if (width - column > 2 * kLanes) return fill_tile<kSums, 3>(top, column);
-      if (width - column > kLanes) return fill_tile<kSums, 2>(top, column);
-    }
-    for (; column < width; column += kLanes) fill_tile<kSums, 1>(top, column);
-  }
-
-  HWY_INLINE void fill() const {
-    int64_t top = 0;
-    for (; (rows - top) * kParts > 4; top += 6 / kParts) fill_rows<6>(top);
-    if (top < rows) (rows - top) * kParts > 2 ? fill_rows<4>(top) : fill_rows<2>(top);
-  }
-};
+}
 
 template <class T>
 HWY_INLINE void multiply_by_tiles(const MatrixProduct& product) {
@@ -193,15 +164,33 @@ HWY_INLINE void multiply_by_tiles(const MatrixProduct& product) {
 }
 
 template <class T>
-void multiply_as(MatrixProduct product, const Axis& repeats) {
-  [[maybe_unused]] const bool has_dense_rows =
-      product.right.column_stride == 1 && product.shape.columns > 1;
-  for (int64_t i = 0; i < repeats.size; ++i) {
-    if constexpr (HWY_TARGET == HWY_SCALAR) {
-      multiply_by_dots<T>(product);
-    } else {
-      has_dense_rows ? multiply_by_tiles<T>(product) : multiply_by_dots<T>(product);
+HWY_INLINE void multiply_one(const MatrixProduct& product) {
+  const auto [rows, depth, columns] = product.shape;
+  const Matrix& left = product.left;
+  const Matrix& right = product.right;
+  if constexpr (!kIsComplex<T>) {
+    if (rows == 1 && columns >= kLeastScaledRow && right.column_stride == 1) {
+      return multiply_row<T>(product);
     }
+    if (columns == 1 && rows >= kLeastScaledRow && left.row_stride == 1) {
+      return multiply_row<T>({product.dtype,
+                              {1, depth, rows},
+                              product.target,
+                              right.transposed(),
+                              left.transposed(),
+                              product.adds});
+    }
+  }
+  if constexpr (std::is_same_v<T, Wide<T>> && HWY_TARGET != HWY_SCALAR) {
+    if (right.column_stride == 1 && columns > 1) return multiply_by_tiles<T>(product);
+  }
+  multiply_by_dots<T>(product);
+}
+
+template <class T>
+void multiply_as(MatrixProduct product, const Axis& repeats) {
+  for (int64_t i = 0; i < repeats.size; ++i) {
+    multiply_one<T>(product);
     product.target += repeats.steps[0];
     product.left.data += repeats.steps[1];
     product.right.data += repeats.steps[2];
@@ -209,7 +198,11 @@ void multiply_as(MatrixProduct product, const Axis& repeats) {
 }
 
 void multiply_kernel(const MatrixProduct& product, const Axis& repeats) {
-  // Integers are unsigned, so that they wrap.
+  // A sign would reach only bits of the sums that the narrow result drops.
+  if (elementSize(product.dtype) == 1) return multiply_as<uint8_t>(product, repeats);
+  if (product.dtype == kShort) return multiply_as<uint16_t>(product, repeats);
+  if (product.dtype == kHalf) return multiply_as<Half>(product, repeats);
+  if (product.dtype == kBFloat16) return multiply_as<BFloat16>(product, repeats);
   if (product.dtype == kInt) return multiply_as<uint32_t>(product, repeats);
   if (product.dtype == kLong) return multiply_as<uint64_t>(product, repeats);
   if (product.dtype == kFloat) return multiply_as<float>(product, repeats);

@@ -16,6 +16,10 @@
 // For a kernel that needs the AVX-512 which shuffles single bytes, and that others do without.
 #define GetIndex GetIndexOfByteShuffleStridedTarget
 #define HWY_DISABLED_TARGETS (~((STRIDED_NARROW_TARGETS & ~HWY_AVX2) | HWY_AVX3_DL))
+#elif defined(STRIDED_ONLY_BFLOAT16_TARGET)
+// Likewise for the AVX-512 which multiplies bfloat16s.
+#define GetIndex GetIndexOfBFloat16StridedTarget
+#define HWY_DISABLED_TARGETS (~((STRIDED_NARROW_TARGETS & ~HWY_AVX2) | HWY_AVX3_ZEN4))
 #else
 #define GetIndex GetIndexOfStridedTarget
 #define HWY_DISABLED_TARGETS (~(STRIDED_NARROW_TARGETS | HWY_AVX3))
