@@ -118,6 +118,22 @@ TEST_P(Indexing, OnePositionOutsideIsRefusedAndChangesNothing) {
   });
 }
 
+TEST_P(Indexing, RowsOfTheTargetAPowerOfTwoApartAreWrittenInStrips) {
+  const Tensor self = input({80, 128}, kInt, 3).contiguous();
+  const Tensor index = positions({70}, 80).to(kLong);
+  const Tensor source =
+      input({256, 256}, kInt, 3).contiguous().t().narrow(0, 0, 70).narrow(1, 0, 128);
+  const Expected expected = plainly(self, 0, index.view({-1, 1}).expand({70, 128}), source);
+  EXPECT_EQ(values(self.index_copy(0, index, source)), expected.assigned);
+  EXPECT_EQ(values(self.index_add(0, index, source)), expected.added);
+}
+
+TEST_P(Indexing, ManyRowsRepeatTheirElementsAlike) {
+  const Tensor self = input({30, 40, 5}, kShort, 100);
+  EXPECT_EQ(values(self.repeat_interleave(tensor({2, 0, 1, 3, 0}), 2)),
+            values(self.index_select(2, tensor({0, 0, 2, 3, 3, 3}))));
+}
+
 INSTANTIATE_TEST_SUITE_P(, Indexing, OnEveryTarget::settings(), OnEveryTarget::name);
 
 }  // namespace

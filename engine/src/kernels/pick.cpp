@@ -93,7 +93,7 @@ void cut_in_order(Plan& plan) {
 }
 
 /// Blocks that `walk` can take, whose inner loop is long, and reaches only what stays cached.
-void cut_for_speed(Plan& plan, size_t indexed) {
+void cut_for_speed(Plan& plan, size_t indexed, int64_t unit, int64_t looked_up_step) {
   constexpr int64_t kStrip = 16;
   if (plan.rank() < 2 || !may_move(plan, 1, 0)) return cut_in_order(plan);
   const Axis& inner = plan.axis(0);
@@ -101,9 +101,17 @@ void cut_for_speed(Plan& plan, size_t indexed) {
   const auto crosses = [&](size_t k) {
     return inner.steps[k] >= kCacheLine && outer.steps[k] < kCacheLine;
   };
-  if (outer.size < kShortRow) return plan.tile(kBatch / 4, kShortRow);
+  const bool has_dense_slices =
+      !Locators::vary_along(inner) && inner.steps[kTarget] == unit && inner.steps[kSource] == unit;
+  if (outer.size < kShortRow && !has_dense_slices) return plan.tile(kBatch / 4, kShortRow);
   if (!Locators::vary_along(inner)) {
     return plan.tile(crosses(kTarget) || crosses(kSource) ? kStrip : kWhole, kBatch);
+  }
+  // Rows of the target that lie so far apart would push each other out of the cache half written.
+  if (indexed == kTarget && looked_up_step % 512 == 0 && inner.size >= 4 * kStrip &&
+      outer.size >= kStrip && outer.steps[kTarget] < kCacheLine && !Locators::vary_along(outer)) {
+    plan.insert_axis(0, plan.take_axis(1));
+    return plan.tile(kStrip, kBatch);
   }
   if (crosses(1 - indexed) || crosses(kPositions)) return plan.tile(8 * kStrip, kStrip);
   cut_in_order(plan);
@@ -130,7 +138,7 @@ class Picker {
     if (suits_slices()) return by_slices();
     lead_with_near_axes(plan_, indexed_, locators_);
     if (suits_table()) return by_table();
-    cut_for_speed(plan_, indexed_);
+    cut_for_speed(plan_, indexed_, unit(), locators_.step());
     return by_blocks();
   }
 
@@ -162,7 +170,7 @@ class Picker {
                                row.size * unit() >= kCacheLine;
     // Narrow floats are slow to add one by one.
     const bool needs_vectors = write_ == Write::Add && (dtype_ == kHalf || dtype_ == kBFloat16);
-    return slice >= kLargeSlice && !has_long_rows &&
+    return slice >= (needs_vectors ? kLargeSlice / 8 : kLargeSlice) && !has_long_rows &&
            (nearest >= kCacheLine || needs_vectors || plan_.numel() <= 2 * slice);
   }
 
@@ -196,7 +204,9 @@ class Picker {
   bool suits_table() const {
     const int64_t columns = plan_.axis(0).size;
     const int64_t rows = plan_.axis(1).size;
-    return locators_.plain() && plan_.rank() > 2 && columns < 2 * kShortRow && rows * columns < 128;
+    const bool has_slow_rows = columns < kShortRow && Locators::vary_along(plan_.axis(0));
+    return locators_.plain() && plan_.rank() > 2 && columns < 2 * kShortRow &&
+           rows * columns < (has_slow_rows ? kMostCells : kMostCells / 2);
   }
 
   /// The first axes become a list of their cells, in the same order.
@@ -260,7 +270,14 @@ bool all_inside(IntArrayRef sizes, const Lookup& lookup) {
                       {positions.data, static_cast<int64_t>(elementSize(positions.dtype)), count});
   }
   std::atomic<bool> inside = true;
-  Plan(distinct, {positions}).run_parallel([&](const Block& block) {
+  Plan plan(distinct, {positions});
+  // Short rows are checked column by column, in tiles that stay cached.
+  if (plan.rank() > 1 && plan.axis(0).size < 2 * kShortRow &&
+      plan.axis(1).size > plan.axis(0).size) {
+    plan.insert_axis(0, plan.take_axis(1));
+    plan.tile(kBatch / 4, kWhole);
+  }
+  plan.run_parallel([&](const Block& block) {
     for (int64_t row = 0; row < block.outer.size; ++row) {
       const PositionRun run{block.at(0, row), block.inner.steps[0], block.inner.size};
       if (!lie_inside(locator, run)) inside = false;

@@ -56,10 +56,9 @@ HWY_INLINE bool locate_run(const Locator locator, const PositionRun run, int64_t
 
 /// Moved on by the wrap, all positions that are inside lie in one range from 0.
 template <class Position>
-HWY_INLINE uint64_t highest_moved(uint64_t wrap, const PositionRun run) {
+HWY_INLINE bool all_below(uint64_t limit, uint64_t wrap, const PositionRun run) {
   const hn::ScalableTag<uint64_t> d;
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
-  uint64_t highest = 0;
   int64_t i = 0;
   if (run.step == sizeof(Position) && run.count >= lanes) {
     const hn::RebindToSigned<decltype(d)> signed_d;
@@ -72,23 +71,20 @@ HWY_INLINE uint64_t highest_moved(uint64_t wrap, const PositionRun run) {
         highs = hn::Max(highs, hn::BitCast(d, hn::PromoteTo(signed_d, given)) + hn::Set(d, wrap));
       }
     }
-    highest = hn::ReduceMax(d, highs);
+    if (hn::ReduceMax(d, highs) >= limit) return false;
   }
-  const auto moved = [&](int64_t at) {
-    return load_element<Position>(run.data + at * run.step) + wrap;
-  };
-  for (; i + 4 <= run.count; i += 4) {
-    highest = std::max(
-        highest, std::max(std::max(moved(i), moved(i + 1)), std::max(moved(i + 2), moved(i + 3))));
+  // A branch that is never taken costs less than a running maximum.
+#pragma GCC unroll 4
+  for (; i < run.count; ++i) {
+    if (load_element<Position>(run.data + i * run.step) + wrap >= limit) return false;
   }
-  for (; i < run.count; ++i) highest = std::max(highest, moved(i));
-  return highest;
+  return true;
 }
 
 bool check_positions(const Locator& locator, const PositionRun& run) {
-  const uint64_t highest = locator.is_int32 ? highest_moved<int32_t>(locator.wrap, run)
-                                            : highest_moved<int64_t>(locator.wrap, run);
-  return highest < locator.size + locator.wrap;
+  const uint64_t limit = locator.size + locator.wrap;
+  return locator.is_int32 ? all_below<int32_t>(limit, locator.wrap, run)
+                          : all_below<int64_t>(limit, locator.wrap, run);
 }
 
 bool locate_positions(const Locator& locator, const PositionRun& run, int64_t* offsets, bool adds) {

@@ -12,7 +12,7 @@ namespace strided::kernels {
 /// The loops for one kind of element.
 struct Walks {
   void (*rows)(const Block&, const Batch&);
-  void (*elements)(const Block&, int64_t row, const Batch&);
+  void (*elements)(const Block&, const Batch&);
   bool (*positions)(const Block&, Locator);
   bool (*cells)(const Block&, Locator, std::span<const Cell>);
 };
@@ -53,9 +53,14 @@ struct Add {
 
   static void one(std::byte* target, const std::byte* source) {
     if constexpr (kIsComplex<T>) {
-      // As a whole, it would be put together in memory, and stall.
-      Add<typename T::value_type>::one(target, source);
-      Add<typename T::value_type>::one(target + kUnit / 2, source + kUnit / 2);
+      // As a std::complex, it would be put together in memory, and stall.
+      using Parts [[gnu::vector_size(kUnit)]] = typename T::value_type;
+      Parts sums;
+      Parts terms;
+      std::memcpy(&sums, target, kUnit);
+      std::memcpy(&terms, source, kUnit);
+      sums += terms;
+      std::memcpy(target, &sums, kUnit);
     } else {
       const auto sum = static_cast<T>(load_element<T>(target) + load_element<T>(source));
       std::memcpy(target, &sum, kUnit);
@@ -120,17 +125,22 @@ void walk_rows(const Block& block, const Batch& offsets) {
   }
 }
 
+/// For a block whose rows have the same positions.
 template <class Op, size_t kIndexed>
-void walk_elements(const Block& block, int64_t row, const Batch& offsets) {
-  std::byte* target = block.at(kTarget, row);
-  const std::byte* source = block.at(kSource, row);
+void walk_elements(const Block& block, const Batch& offsets) {
   const Axis inner = block.inner;
+  const Axis outer = block.outer;
+  const std::array starts{block.data[kTarget], block.data[kSource]};
+  for (int64_t row = 0; row < outer.size; ++row) {
+    std::byte* target = starts[kTarget] + row * outer.steps[kTarget];
+    const std::byte* source = starts[kSource] + row * outer.steps[kSource];
 #pragma GCC unroll 4
-  for (int64_t i = 0; i < inner.size; ++i) {
-    Op::one(target + (kIndexed == kTarget ? offsets[i] : 0),
-            source + (kIndexed == kSource ? offsets[i] : 0));
-    target += inner.steps[kTarget];
-    source += inner.steps[kSource];
+    for (int64_t i = 0; i < inner.size; ++i) {
+      Op::one(target + (kIndexed == kTarget ? offsets[i] : 0),
+              source + (kIndexed == kSource ? offsets[i] : 0));
+      target += inner.steps[kTarget];
+      source += inner.steps[kSource];
+    }
   }
 }
 
@@ -239,9 +249,12 @@ bool Walker::walk(const Block& block) {
   }
   const bool rows_differ = Locators::vary_along(block.outer) || block.outer.size == 1;
   if (rows_differ && locators_.plain()) return walks_.positions(block, *locators_.plain());
-  for (int64_t row = 0; row < block.outer.size; ++row) {
+  Block alike = block;
+  if (rows_differ) alike.outer.size = 1;
+  for (int64_t row = 0; row < block.outer.size; row += alike.outer.size) {
     if (!locate(block.inner, block, row)) return false;
-    walks_.elements(block, row, offsets_);
+    for (const size_t k : {kTarget, kSource}) alike.data[k] = block.at(k, row);
+    walks_.elements(alike, offsets_);
   }
   return true;
 }

@@ -76,6 +76,14 @@ void spread_units(std::byte* to, const std::byte* limit, const std::byte* from,
 Tensor spread(const Tensor& source, int64_t dim, const Counts& counts) {
   DimVector sizes(source.sizes());
   sizes[dim] = counts.total();
+  // Where many rows repeat single elements alike, a list of them is short, and is used again.
+  constexpr int64_t kManyRows = 16;
+  constexpr int64_t kManyElements = 4096;
+  if (dim == source.dim() - 1 && source.numel() >= kManyElements &&
+      counts.total() <= source.numel() / kManyRows &&
+      source.size(dim) <= source.numel() / kManyRows) {
+    return source.index_select(dim, spread(arange(source.size(dim)), 0, counts));
+  }
   Tensor result = empty(sizes, source.options());
   if (result.numel() == 0) return result;
   const Tensor dense = source.contiguous();
