@@ -94,6 +94,31 @@ TEST_P(Reductions, TotalsAndExtremes) {
   });
 }
 
+TEST_P(Reductions, RowsWithGapsGoIntoOneTotal) {
+  for (const ScalarType dtype : {kChar, kLong, kHalf, kFloat, kDouble, kComplexFloat}) {
+    for (const int64_t width : {3, 8, 11, 16, 37, 70, 150}) {
+      SCOPED_TRACE(fmt::format("{} in rows of {}", dtype, width));
+      const Tensor x = input({3, 130, 160}, dtype, 1).contiguous().narrow(2, 1, width);
+      const Tensor dense = x.contiguous().view({3, -1});
+      EXPECT_EQ(values<Complex>(x.sum()), values<Complex>(dense.sum()));
+      EXPECT_EQ(values<Complex>(x.sum({1, 2})), values<Complex>(dense.sum(1)));
+      if (x.is_complex()) continue;
+      x.fill_(1)[-1][-1][-1].fill_(5);
+      EXPECT_EQ(x.prod().item<double>(), 5);
+      EXPECT_EQ(values(x.amax({1, 2})), Numbers({1, 1, 5}));
+    }
+  }
+}
+
+// Four floats are added as floats, so a sum is off by two roundings and the last, however long.
+TEST_P(Reductions, LongFloatSumsDoNotDrift) {
+  const Tensor x = (arange(1 << 20, kDouble).sin() + 1.5).to(kFloat).view({-1, 32});
+  for (const Ints& dims : {Ints{0}, Ints{0, 1}}) {
+    const Tensor errors = x.sum(dims).to(kDouble) / x.to(kDouble).sum(dims) - 1;
+    EXPECT_LE(errors.abs().max().item<double>(), 3 * 0x1p-24);
+  }
+}
+
 TEST_P(Reductions, ComplexSumsAreTheSumsOfTheirParts) {
   on_inputs({kComplexFloat, kComplexDouble}, 9, [](const Tensor& x, int64_t dim) {
     if (!x.is_complex()) return;
@@ -153,6 +178,17 @@ TEST_P(Reductions, ALoneLongLineIsStagedInPieces) {
   const Tensor counts = arange(20'001, kInt);
   EXPECT_EQ(values(ones({40'002}, kInt).slice(0, 0, 40'002, 2).cumsum(0, kInt)),
             values(counts + 1));
+}
+
+TEST_P(Reductions, LongLinesWithGapsAreSummedWhereTheyLie) {
+  const Tensor x = input({3, 4500}, kDouble, 9).contiguous().slice(1, 1, 4500, 3);
+  EXPECT_EQ(values(x.cumsum(1)), values(x.contiguous().cumsum(1)));
+}
+
+TEST_P(Reductions, NarrowColumnsAreWidenedInTiles) {
+  const Tensor x = input({2, 300, 530}, kHalf, 3);
+  EXPECT_EQ(values(x.cumsum(1)), values(x.to(kFloat).cumsum(1).to(kHalf)));
+  EXPECT_EQ(values(x.softmax(1)), values(x.to(kFloat).softmax(1).to(kHalf)));
 }
 
 TEST_P(Reductions, Softmax) {
@@ -218,8 +254,8 @@ std::vector<Complex> plain_product(const Tensor& left, const Tensor& right) {
 }
 
 TEST_P(Reductions, MatrixProductsWithAndWithoutACblas) {
-  constexpr std::array kDTypes{kShort, kInt,    kLong,         kHalf,
-                               kFloat, kDouble, kComplexFloat, kComplexDouble};
+  constexpr std::array kDTypes{kChar,     kShort, kInt,    kLong,         kHalf,
+                               kBFloat16, kFloat, kDouble, kComplexFloat, kComplexDouble};
   constexpr std::array kSides{1, 1, 2, 3, 4, 5, 8, 9, 17, 33, 53, 70, 131, 261};
   for (int round = 0; round < 150; ++round) {
     const auto side = [&] { return int64_t{kSides[draws.below(kSides.size())]}; };
@@ -264,6 +300,54 @@ TEST_P(Reductions, NarrowProductsAreMadeInPieces) {
     ASSERT_EQ(values<Complex>(left.matmul(right.squeeze(0))), expected);
     const Tensor bias = input({shape.columns}, kShort, 3);
     ASSERT_EQ(values(linear(left[0], right[0].t(), bias)), values(left[0].mm(right[0]) + bias));
+  }
+}
+
+/// Multiplies each of the two matrices as it lies in rows, and in columns.
+void expect_products_in_every_order(const Tensor& left, const Tensor& right) {
+  SCOPED_TRACE(fmt::format("{} {} by {}", left.scalar_type(), left.sizes(), right.sizes()));
+  const auto expected =
+      rounded(plain_product(left.unsqueeze(0), right.unsqueeze(0)), left.scalar_type());
+  for (const Tensor& a : {left.contiguous(), left.t().contiguous().t()}) {
+    for (const Tensor& b : {right.contiguous(), right.t().contiguous().t()}) {
+      EXPECT_EQ(values<Complex>(a.mm(b)), expected);
+    }
+  }
+}
+
+TEST_P(Reductions, ThinProductsReadNarrowElementsAsTheyLie) {
+  for (const ScalarType dtype : {kChar, kShort, kInt, kHalf, kBFloat16}) {
+    for (const auto [rows, depth, columns] :
+         {ProductShape{1, 203, 1}, {3, 131, 4}, {1, 70, 37}, {37, 70, 1}, {1, 66, 8300}}) {
+      if (columns > 1000 && dtype != kChar) continue;
+      expect_products_in_every_order(input({rows, depth}, dtype, 3),
+                                     input({depth, columns}, dtype, 3));
+    }
+  }
+}
+
+TEST_P(Reductions, BFloat16ProductsAreRoundedOnce) {
+  // Several blocks of rows, several panels, and both ways of sharing among threads.
+  for (const auto [rows, depth, columns] :
+       {ProductShape{7, 41, 19}, {490, 275, 9}, {5, 2100, 70}, {70, 64, 130}, {130, 64, 70}}) {
+    const Tensor left = input({rows, depth}, kBFloat16, 9);
+    const Tensor right = input({depth, columns}, kBFloat16, 9);
+    expect_products_in_every_order(left, right);
+    const Tensor bias = input({columns}, kBFloat16, 9);
+    EXPECT_EQ(values(linear(left, right.t(), bias)),
+              values((left.to(kFloat).mm(right.to(kFloat)) + bias).to(kBFloat16)));
+  }
+}
+
+TEST_P(Reductions, BFloat16ProductsKeepSubnormals) {
+  for (const int64_t step : {1, 2}) {
+    const Tensor x = zeros({40, 40 * step}, kBFloat16).slice(1, 0, 40 * step, step);
+    x[-1][-1].fill_(0x1p-90);
+    const Tensor scale = eye(40, kBFloat16) * 0x1p-40;
+    EXPECT_EQ(x.mm(scale)[-1][-1].item<double>(), 0x1p-130);
+    EXPECT_EQ(scale.mm(x)[-1][-1].item<double>(), 0x1p-130);
+    const Tensor bias = full({40}, 0x1p-130, kBFloat16);
+    EXPECT_EQ(linear(zeros_like(x), scale, bias)[-1][-1].item<double>(), 0x1p-130);
   }
 }
 

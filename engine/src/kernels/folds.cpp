@@ -160,8 +160,8 @@ struct Loops {
       for (; i + 8 * lanes <= count; i += 8 * lanes) {
         const auto four = Loops<Op, Near, Near>::four_at(hn::Repartition<Near, D>(), run, i,
                                                          2 * lanes * sizeof(Element));
-        vector = Op::vectors(
-            vector, Op::vectors(hn::PromoteLowerTo(d, four), hn::PromoteUpperTo(d, four)));
+        vector = Op::vectors(vector,
+                             Op::vectors(hn::PromoteLowerTo(d, four), hn::PromoteUpperTo(d, four)));
       }
     }
     for (; i + 4 * lanes <= count; i += 4 * lanes) {
@@ -265,7 +265,8 @@ struct Loops {
 
 template <class Op, class Element, class Total, ScalarType kElement = kScalarTypeOf<Element>,
           ScalarType kTotal = kScalarTypeOf<Total>, class Own = Loops<Op, Element, Total>>
-constexpr Fold kFold{kElement, kTotal, Own::start, Own::across, Own::down, Own::together, Own::merge};
+constexpr Fold kFold{kElement,  kTotal,        Own::start, Own::across,
+                     Own::down, Own::together, Own::merge};
 
 template <class Op>
 const Fold* arithmetic_fold(ScalarType dtype) {

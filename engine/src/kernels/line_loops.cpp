@@ -24,11 +24,13 @@ void running_sums_of(const Lines& lines) {
   const std::byte* source = lines.source;
   std::byte* values = lines.values;
   const int64_t length = lines.length;
+  const int64_t step = lines.source_step;
   const int64_t last = lines.count * length;
   for (int64_t end = length; end <= last; end += length) {
     Sum sum{};
+#pragma GCC unroll 2
     for (int64_t i = end - length; i < end; ++i) {
-      sum += element_at<T>(source, i);
+      sum += element_at<T>(source, i * step);
       store_element(static_cast<T>(sum), values + i * sizeof(T));
     }
   }
@@ -42,7 +44,7 @@ void running_sums_of(const Columns& columns) {
   for (int64_t row = 0; row < columns.length; ++row) {
     const std::byte* source = columns.source + row * columns.source_pitch;
     std::byte* values = columns.values + row * columns.values_pitch;
-    each_index<T, Sum>(columns.count, [=](int64_t i) HWY_ATTR {
+    each_index<Sum>(columns.count, [=](int64_t i) HWY_ATTR {
       const Sum sum = element_at<Sum>(sums, i) + static_cast<Sum>(element_at<T>(source, i));
       store_element(sum, sums + i * sizeof(Sum));
       store_element(static_cast<T>(sum), values + i * sizeof(T));

@@ -25,6 +25,7 @@ constexpr int64_t kCrossingTileBytes = int64_t{4} << 20;
 constexpr int64_t kColumnTileBytes = int64_t{256} << 10;
 constexpr int64_t kLeastColumnTile = 256;
 constexpr int64_t kFewColumns = 8;
+constexpr int64_t kLongLine = 1024;
 constexpr int64_t kLinePiece = 8192;
 
 enum Operand : uint8_t { kValues, kSource, kIndices };
@@ -114,10 +115,16 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
   const auto lines_in = [&](int64_t nbytes) {
     return std::max<int64_t>(nbytes / unit / length, 1);
   };
+  const int64_t step = all[kSource].strides[dim];
+  const bool reads_steps = loop.takes_steps && length >= kLongLine && all[kSource].dtype == as &&
+                           all[kValues].strides[dim] == 1 && step > 1 && step < kCacheLine / unit &&
+                           (plan.rank() == 0 || plan.axis(0).steps[kSource] > step * unit);
   int64_t lines = lines_in(kTileBytes);
-  if (side_by_side) {
+  if (reads_steps) {
+    lines = 1;
+  } else if (side_by_side) {
     lines = std::clamp(lines, kLeastColumnTile / 2, Columns::kMostCount);
-  } else if (length > 1 && std::max(all[kSource].strides[dim], all[kValues].strides[dim]) > 1) {
+  } else if (length > 1 && std::max(step, all[kValues].strides[dim]) > 1) {
     lines = std::max(lines, std::min(kCrossingLines, lines_in(kCrossingTileBytes)));
   }
 
@@ -142,7 +149,7 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
     Stage indices(kIndices, all[kIndices], dim, operands.kept, kLong, inner);
     tiled.run([&](const Block& block) {
       const int64_t count = block.outer.size * block.inner.size * inner_lines;
-      const std::byte* from = source.place(block, side_by_side);
+      const std::byte* from = reads_steps ? block.data[kSource] : source.place(block, side_by_side);
       std::byte* to = values.place(block, side_by_side);
       auto* places = operands.indices
                          ? reinterpret_cast<int64_t*>(indices.place(block, side_by_side))
@@ -150,7 +157,8 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
       source.read();
       side_by_side ? loop.columns({as, count, length, from, count * unit, to, count * unit,
                                    operands.kept, places})
-                   : loop.lines({as, count, length, from, operands.kept, to, places});
+                   : loop.lines({as, count, length, from, operands.kept, to, places,
+                                 reads_steps ? step : 1});
       values.write();
       indices.write();
     });
@@ -159,27 +167,47 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
 }
 
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
-                   const LineLoop& loop) {
-  if (dim >= sizes.size() || values.strides[dim] < kFewColumns) return false;
+                   ScalarType as, const LineLoop& loop) {
+  if (dim >= sizes.size()) return false;
   const int64_t length = sizes[dim];
-  const auto unit = static_cast<int64_t>(elementSize(values.dtype));
+  const int64_t width = values.strides[dim];
+  const bool converts = values.dtype != as;
+  const auto unit = static_cast<int64_t>(elementSize(as));
+  const int64_t least = std::max(converts ? kCrossingLines : kFewColumns,
+                                 length <= loop.short_length ? loop.least_columns : 0);
+  if (width < least || (converts && length > kCrossingTileBytes / unit / kCrossingLines)) {
+    return false;
+  }
   DimVector others(sizes);
   others[dim] = 1;
   Plan plan(others, {values, source});
   const Axis& row = plan.axis(0);
-  if (source.dtype != values.dtype || row.size < kFewColumns || row.steps[kSource] != unit) {
+  if (source.dtype != values.dtype || row.size < std::min(width, kCrossingLines) ||
+      row.steps[kSource] != row.steps[kValues]) {
     copy(sizes, values, source);
-    return along_columns(sizes, dim, values, values, loop);
+    return along_columns(sizes, dim, values, values, as, loop);
   }
   const auto fitting = std::bit_floor<uint64_t>(kColumnTileBytes / unit / length);
-  plan.tile(std::clamp<int64_t>(fitting, kLeastColumnTile, Columns::kMostCount), 1);
-  plan.run_parallel(
-      [&](const Block& block) {
-        loop.columns({values.dtype, block.inner.size, length, block.data[kSource],
-                      source.strides[dim] * unit, block.data[kValues], values.strides[dim] * unit,
-                      length, nullptr});
-      },
-      std::min(length, kBytesPerThread) * loop.weight);
+  plan.tile(std::clamp<int64_t>(fitting, converts ? kCrossingLines : kLeastColumnTile,
+                                Columns::kMostCount),
+            1);
+  const auto run = [&](const Plan& part) {
+    Scratch scratch;
+    part.run([&](const Block& block) {
+      const int64_t count = block.inner.size;
+      if (!converts) {
+        return loop.columns({as, count, length, block.data[kSource], source.strides[dim] * unit,
+                             block.data[kValues], width * unit, length, nullptr});
+      }
+      const std::array<int64_t, 2> dense{count, 1};
+      const Strided wide{scratch.reserve(count * length, unit), dense, as};
+      copy({length, count}, wide, {block.data[kSource], {source.strides[dim], 1}, source.dtype});
+      loop.columns(
+          {as, count, length, wide.data, count * unit, wide.data, count * unit, length, nullptr});
+      copy({length, count}, {block.data[kValues], {width, 1}, values.dtype}, wide);
+    });
+  };
+  plan.divide(run, std::min(length, kBytesPerThread) * loop.weight);
   return true;
 }
 

@@ -21,6 +21,8 @@ struct Lines {
   int64_t kept;
   std::byte* values;
   int64_t* indices;
+  /// In elements. It is 1 unless the loop `takes_steps`.
+  int64_t source_step = 1;
 };
 
 struct LineOperands {
@@ -55,17 +57,21 @@ struct LineLoop {
   int64_t short_length;
   /// As in `Plan::run_parallel`.
   int64_t weight;
+  /// Whether `lines` reads a long line with gaps as fast as it would read a dense copy.
+  bool takes_steps = false;
+  /// Fewer short lines than this side by side do not pay for a call of `columns`.
+  int64_t least_columns = 0;
 };
 
 /// No size is 0, nor is `kept`. The loop reads the source and writes the values as dtype `as`.
 void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarType as,
            const LineLoop& loop);
 
-/// As `along`, with no buffer, into contiguous `values` of the source's sizes and the loop's dtype.
-/// The loop's source may be its values. If too few lines lie side by side there, this does nothing
-/// and returns false.
+/// As `along`, into contiguous `values` of the source's sizes, whose dtype holds the source's
+/// elements. The loop's source may be its values. If too few lines lie side by side there, this
+/// does nothing and returns false.
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
-                   const LineLoop& loop);
+                   ScalarType as, const LineLoop& loop);
 
 /// The narrowest of int32, int64, float and double that holds every value of a real `dtype`.
 constexpr ScalarType ordered_dtype(ScalarType dtype) {

@@ -15,15 +15,15 @@ namespace {
 
 template <class To, class From>
 bool narrow_to(std::byte* target, const std::byte* source, int64_t count) {
-  int64_t misfits = 0;
-#pragma omp simd reduction(| : misfits)
+  int64_t fitting = 0;
+#pragma omp simd reduction(+ : fitting)
   for (int64_t i = 0; i < count; ++i) {
     const From number = element_at<From>(source, i);
     const bool fits = fits_in<To>(number);
-    misfits |= fits ? 0 : 1;
+    fitting += fits ? 1 : 0;
     store_element(static_cast<To>(fits ? number : 0), target + i * sizeof(To));
   }
-  return misfits == 0;
+  return fitting == count;
 }
 
 bool narrow_kernel(std::byte* target, ScalarType to, const std::byte* source, ScalarType from,

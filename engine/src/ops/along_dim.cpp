@@ -16,6 +16,7 @@ constexpr int64_t kSoftmaxWeight = 2;
 constexpr int64_t kSortWeight = 8;
 /// Up to this length, lines are best taken side by side.
 constexpr int64_t kShortLine = 32;
+constexpr int64_t kLeastSoftmaxColumns = 24;
 
 /// Runs `loop` from the lines of `source` to those of the results, which have its rank. A tensor of
 /// rank 0 is one line.
@@ -39,8 +40,8 @@ Tensor transformed(const Tensor& source, int64_t dim, ScalarType dtype, ScalarTy
                    const LineLoop& loop) {
   Tensor result = allocate_contiguous(source.sizes(), dtype);
   const bool is_done =
-      result.numel() > 0 && dtype == as &&
-      kernels::along_columns(source.sizes(), dim, elements_of(source), elements_of(result), loop);
+      result.numel() > 0 && kernels::along_columns(source.sizes(), dim, elements_of(source),
+                                                   elements_of(result), as, loop);
   if (!is_done) run_along(source, dim, result, nullptr, as, loop);
   return result;
 }
@@ -123,7 +124,7 @@ Tensor Tensor::cumsum(int64_t dim, std::optional<ScalarType> dtype) const {
   // A dense line is summed where it lies, however short.
   const int64_t short_length = stride(dim) == 1 ? 0 : 2 * kShortLine;
   return transformed(terms_of(*this, type), dim, type, running_dtype(type),
-                     {add, add, short_length, 1});
+                     {add, add, short_length, 1, /*takes_steps=*/true});
 }
 
 Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {
@@ -134,7 +135,11 @@ Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {
                  type);
   const auto normalise = [](const auto& tile) { kernels::softmax(tile); };
   return transformed(plain_values(*this, type), dim, type, kernels::ordered_dtype(type),
-                     {normalise, normalise, kShortLine, kSoftmaxWeight});
+                     {.lines = normalise,
+                      .columns = normalise,
+                      .short_length = kShortLine,
+                      .weight = kSoftmaxWeight,
+                      .least_columns = kLeastSoftmaxColumns});
 }
 
 ValuesAndIndices Tensor::sort(int64_t dim, bool descending) const {
