@@ -18,10 +18,13 @@ constexpr int64_t kMostSide = 1024;
 constexpr int64_t kSparsest = 4;
 /// Units that are moved one by one may each be on a page of its own, and the TLB holds few.
 constexpr int64_t kMostListed = 48;
+/// The bytes without a break that a tile should have in each operand.
+constexpr int64_t kCachedSide = 1024;
+constexpr int64_t kFetchedSide = 512;
 constexpr int64_t kSquare = Transposition::kSquare;
 
 // What the kernels' steps take, in quarters of a cycle, roughly.
-constexpr int64_t kListedUnitCost = 5;
+constexpr int64_t kListedUnitCost = 3;
 constexpr int64_t kTransposedVectorCost = 5;
 constexpr int64_t kTransposedPatchCost = 64;
 constexpr int64_t kShuffledWindowCost = 6;
@@ -33,12 +36,6 @@ int64_t spread_of(const Plan& plan, int64_t unit) {
   return fastest == plan.rank()
              ? 1
              : std::clamp<int64_t>(plan.axis(fastest).steps[1] / unit, 1, kSparsest);
-}
-
-/// The cache does best with long runs of stores, and memory with long runs of loads.
-Sides sides_for(Traffic traffic, int64_t spread) {
-  if (spread > 1) return {128, 512};
-  return traffic == Traffic::Cached ? Sides{1024, 256} : Sides{256, 512};
 }
 
 /// A side of a patch: axes that follow each other in one operand, the `near` one, with the offset
@@ -119,7 +116,7 @@ class Permutation {
         unit_(unit),
         whole_bytes_(whole_bytes),
         traffic_(whole_bytes * spread < kHugeBytes ? Traffic::Cached : Traffic::Fetched),
-        sides_(sides_for(traffic_, spread)) {}
+        side_(traffic_ == Traffic::Cached ? kCachedSide : kFetchedSide) {}
 
   void run() const {
     if (plan_.axis(0).steps[0] != unit_ || unit_ > kSquare ||
@@ -137,9 +134,7 @@ class Permutation {
   }
 
  private:
-  int64_t cells_in(int64_t nbytes) const {
-    return std::clamp<int64_t>(nbytes / unit_, 4, kMostSide / 2);
-  }
+  int64_t side_cells() const { return std::clamp<int64_t>(side_ / unit_, 4, kMostSide / 2); }
 
   /// The shorter side has the first pick of each axis.
   void share_axes(Run& columns, Run& rows) const {
@@ -148,13 +143,13 @@ class Permutation {
     size_t next_row = 0;
     const auto grow_columns = [&] {
       if (next_column == plan_.rank() || !columns.is_continued_by(next_column)) return false;
-      columns.take_about(next_column++, cells_in(sides_.target));
+      columns.take_about(next_column++, side_cells());
       return true;
     };
     const auto grow_rows = [&] {
       if (next_row == plan_.rank() || !rows.is_nearly_continued_by(order.axes()[next_row]))
         return false;
-      rows.take_about(order.axes()[next_row++], cells_in(sides_.source));
+      rows.take_about(order.axes()[next_row++], side_cells());
       return true;
     };
     while (columns.length() <= rows.length() ? grow_columns() || grow_rows()
@@ -179,7 +174,7 @@ class Permutation {
     const Transposition shape{unit_, columns.offsets(), rows.offsets(),
                               rows.units() < rows.length()};
     const bool streams = is_worth_streaming(patch, columns, rows);
-    each_tile(plan_, unit_, patch, sides_, streams ? Traffic::Streamed : traffic_,
+    each_tile(plan_, unit_, patch, side_, streams ? Traffic::Streamed : traffic_,
               [&](const Tile& tile) { transpose(tile, shape); });
     if (streams) finish_streaming();
   }
@@ -216,7 +211,7 @@ class Permutation {
     Shuffle shape;
     const double most = most_windows(run.units());
     if (most < 1 || !shape.cover(run.offsets(), unit_, static_cast<size_t>(most))) return false;
-    each_tile(plan_, unit_, patch, sides_, traffic_, [&](const Tile& tile) { shape.move(tile); });
+    each_tile(plan_, unit_, patch, side_, traffic_, [&](const Tile& tile) { shape.move(tile); });
     return true;
   }
 
@@ -225,12 +220,12 @@ class Permutation {
     Box patch(plan_);
     Run run(plan_, patch, 0, step);
     for (size_t a = 0; a < plan_.rank() && run.is_continued_by(a); ++a) {
-      run.take_about(a, std::min(cells_in(sides_.target), kMostListed));
+      run.take_about(a, std::min(side_cells(), kMostListed));
     }
     // A loop over a few units costs more than a patch for each.
     const bool is_short = run.length() < 8;
     const IntArrayRef offsets = run.offsets().slice(0, is_short ? 1 : run.length());
-    each_tile(plan_, unit_, is_short ? Box(plan_) : patch, sides_, traffic_,
+    each_tile(plan_, unit_, is_short ? Box(plan_) : patch, side_, traffic_,
               [&](const Tile& tile) { gather_units(tile, offsets, step, unit_); });
   }
 
@@ -238,7 +233,7 @@ class Permutation {
   int64_t unit_;
   int64_t whole_bytes_;
   Traffic traffic_;
-  Sides sides_;
+  int64_t side_;
 };
 
 }  // namespace

@@ -23,12 +23,6 @@ class Box {
   std::array<int64_t, Plan::kMostAxes> spans_;
 };
 
-/// The bytes without a break that a tile should have in each operand.
-struct Sides {
-  int64_t target;
-  int64_t source;
-};
-
 /// The plan's axes, from the source's fastest on.
 class SourceOrder {
  public:
@@ -45,9 +39,9 @@ class SourceOrder {
 /// It is `size` itself or a multiple of `grain`, which is at most `wanted`.
 int64_t even_span(int64_t size, int64_t wanted, int64_t grain);
 
-/// Covers the plan with tiles of one shape, made of `patch`es and as long as `sides` in both
+/// Covers the plan with tiles of one shape, made of `patch`es and `side` bytes long in both
 /// operands. The last along an axis steps back to end where the axis does.
-void each_tile(const Plan& plan, int64_t unit, const Box& patch, Sides sides, Traffic traffic,
+void each_tile(const Plan& plan, int64_t unit, const Box& patch, int64_t side, Traffic traffic,
                FunctionRef<const Tile&> body);
 
 }  // namespace strided::kernels

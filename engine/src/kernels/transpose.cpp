@@ -41,7 +41,7 @@ class Transposer {
         fetch<kColumns>(from, from_offsets, tile.ahead.source);
         if (!streams) fetch<kRows>(to, to_offsets, tile.ahead.target);
       }
-#pragma GCC unroll 2
+#pragma GCC unroll 4
       for (int64_t top = 0; top < kRows; top += Depth * kSide) {
         Vector squares[Depth][kSide];
         load_squares<Depth>(from + top * Unit, from_offsets, rows, squares);
@@ -181,17 +181,17 @@ class Transposer {
   }
 };
 
-/// With full vectors, in steps that are a line deep.
-template <int64_t Unit>
+/// In steps that are a line deep.
+template <int64_t Unit, int64_t Width>
 void transpose_deeply(const Tile& tile, Transposition patch, bool columns_conflict) {
-  using Kernel = Transposer<Unit, HWY_MAX_BYTES>;
+  using Kernel = Transposer<Unit, Width>;
   constexpr int64_t kRows = kCacheLine / Unit;
   const IntArrayRef rows = patch.rows;
   // A short rest is not worth another whole step.
   const int64_t rest = rows.size() % kRows <= kRows / 2 ? rows.size() % kRows : 0;
   patch.rows = rows.slice(0, rows.size() - rest);
   // Half loads are the faster where nothing conflicts, as fewer of them straddle two lines.
-  constexpr int64_t kWhole = HWY_MAX_BYTES / kSquare;
+  constexpr int64_t kWhole = Width / kSquare;
   constexpr int64_t kUsual = Unit >= 8 ? kWhole : std::min<int64_t>(kWhole, 2);
   if (kUsual < kWhole && !columns_conflict) {
     Kernel::template run<kUsual, 4 / kUsual>(tile, patch);
@@ -217,10 +217,13 @@ void transpose_units(const Tile& tile, const Transposition& patch) {
   const bool columns_conflict = patch.columns[1] % (kConflictingStep / 2) == 0;
   const bool rows_conflict =
       Unit <= 4 && patch.rows[1] % kConflictingStep == 0 && tile.traffic != Traffic::Streamed;
-  const bool fills_a_step = std::ssize(patch.columns) * Unit >= HWY_MAX_BYTES &&
-                            std::ssize(patch.rows) * Unit >= kCacheLine;
-  if (fills_a_step && (columns_conflict || !rows_conflict))
-    return transpose_deeply<Unit>(tile, patch, columns_conflict);
+  // A narrow step of wide units is too short to pay for its loop.
+  if constexpr (Width == HWY_MAX_BYTES || Unit >= 4) {
+    const bool fills_a_step =
+        std::ssize(patch.columns) * Unit >= Width && std::ssize(patch.rows) * Unit >= kCacheLine;
+    if (fills_a_step && (columns_conflict || !rows_conflict))
+      return transpose_deeply<Unit, Width>(tile, patch, columns_conflict);
+  }
   Transposer<Unit, Width>::template run<1, 1>(tile, patch);
 }
 #else
