@@ -24,6 +24,14 @@ struct Cut {
   /// How many elements of row 0 are left of the cut, were there no edges.
   int64_t first_left;
 
+  /// The smallest rectangle of each matrix that holds all that is kept.
+  Tensor bounds(const Tensor& matrices) const {
+    const auto from = [](int64_t index) { return std::max<int64_t>(index, 0); };
+    return kept == Triangle::kLower
+               ? matrices.slice(-2, from(1 - first_left)).slice(-1, 0, from(first_left + rows - 1))
+               : matrices.slice(-2, 0, from(columns - first_left)).slice(-1, from(first_left));
+  }
+
   /// Writes the rows `begin` up to `end` of a batch. With no `from`, only their zeros.
   void apply(std::byte* to, const std::byte* from, int64_t begin, int64_t end) const {
     const bool is_lower = kept == Triangle::kLower;
@@ -73,14 +81,17 @@ Tensor triangle_of(const Tensor& source, Triangle kept, int64_t diagonal) {
           is_lower ? "tril" : "triu");
   Tensor result = empty(source.sizes(), source.options());
   if (result.numel() == 0) return result;
-  // Only dense rows are worth copying in part.
-  const bool copies_rows = source.is_contiguous() && !has_flips(source);
-  if (!copies_rows) copy_values(result, source);
-
   const int64_t rows = source.size(-2);
   const int64_t columns = source.size(-1);
   const Cut cut{kept, rows, columns, source.element_size(),
                 std::clamp(diagonal, -rows, columns) + (is_lower ? 1 : 0)};
+  // Only dense rows are worth copying in part.
+  const bool copies_rows = source.is_contiguous() && !has_flips(source);
+  if (!copies_rows) {
+    // The views would take longer than a small copy.
+    const bool is_few = result.nbytes() <= kMaskBytes;
+    is_few ? copy_values(result, source) : copy_values(cut.bounds(result), cut.bounds(source));
+  }
   const int64_t row_bytes = columns * cut.unit;
   const auto nbytes = static_cast<int64_t>(result.nbytes());
   auto* const to = static_cast<std::byte*>(result.data_ptr());
