@@ -330,6 +330,17 @@ TEST_P(Loops, GiveForWideOperandsWithGapsWhatTheyGiveForDenseOnes) {
   }
 }
 
+TEST_P(Loops, WriteShortRowsInPlaceBesideRowsWithGaps) {
+  for (const ScalarType dtype : {kByte, kLong, kComplexFloat}) {
+    for (int64_t length = 7; length <= 35; ++length) {
+      const Tensor a = (arange(600 * length) % 50).to(dtype).view({100, 2, 3, length});
+      const Tensor b = a.flip(0).repeat({1, 1, 2, 2}).slice(2, 0, 3).slice(3, 1, length + 1);
+      const Tensor expected = a + b.contiguous();
+      ASSERT_TRUE(a.add_(b).equal(expected)) << python_name(dtype) << ", " << length;
+    }
+  }
+}
+
 TEST_P(Loops, ServeOperandsThatEachLieInAnotherOrder) {
   const auto counting = [](IntArrayRef sizes) {
     return arange(6 * 7 * 9 * 10 * 11, kInt).view(sizes);

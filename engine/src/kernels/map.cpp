@@ -358,10 +358,11 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
 bool suits_strips(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   const Axis& row = plan.axis(0);
   // Boxes cost more than tiles, so where only they remain, a row that fills a vector will do.
-  const bool is_long_enough = row.size >= shortest_row(loop) ||
-                              (loop.takes_repeats && row.size * row.steps[0] >= kCacheLine &&
-                               row.size >= 8 && !suits_tiles(plan, operands.size()));
-  if (!is_long_enough || would_stall(plan.data(), row)) return false;
+  const bool fills_a_vector = loop.stepped_rows && row.size * 8 >= kCacheLine;
+  if (row.size < shortest_row(loop) && (!fills_a_vector || suits_tiles(plan, operands.size()))) {
+    return false;
+  }
+  if (would_stall(plan.data(), row)) return false;
   for (size_t k = 0; k < operands.size(); ++k) {
     if (is_converted(operands[k])) return false;
     if (loop.takes(k, row.steps[k], size_of(operands[k].as))) continue;
@@ -376,11 +377,11 @@ bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loo
   int64_t lead = 0;
   for (size_t k = 0; k < operands.size(); ++k) {
     if (is_converted(operands[k])) return false;
+    if (k > 0) --lead;
     const size_t fastest = plan.fastest_axis(k);
     if (fastest == plan.rank()) continue;
     // Across the rows, not even a buffer is filled by vectors.
     if (plan.axis(fastest).steps[k] > size_of(operands[k].as)) lead += fastest == 0 ? 2 : 3;
-    if (k > 0) --lead;
   }
   return lead > 0;
 }

@@ -189,6 +189,21 @@ class VectorLoop {
     advance(d, at, row, left);
   }
 
+  /// Does a row whose last vector has `count` elements, or is whole. That one steps back, as one
+  /// that reached into the next row would stall its loads.
+  template <class D>
+  static STRIDED_INLINE void step_back(D d, Pointers& at, const Axis& row, auto... count) {
+    constexpr int64_t kLanes = hn::MaxLanes(D());
+    const int64_t skipped = row.size - std::min(row.size, kLanes);
+    // It is computed first, since the others may write over its inputs.
+    const auto last = compute(d, at, row, skipped, count...);
+    std::byte* const last_place = at[0] + skipped * sizeof(Out);
+    int64_t left = row.size - 1;
+    advance_holding(d, at, row, left);
+    ((count == kLanes) && ...) ? store_elements<Out>(last, d, last_place)
+                               : store_elements<Out>(last, d, last_place, count...);
+  }
+
   static STRIDED_FLATTEN void rows(const Block& block) {
     const hn::ScalableTag<LaneFor<Last>> d;
     constexpr int64_t kLanes = hn::MaxLanes(d);
@@ -216,18 +231,17 @@ class VectorLoop {
         (repeat.template operator()<In>(++k), ...);
       }
       if constexpr (!Complex<Last> && (kHasMaskedMoves || !F::kIsCheap)) {
-        // The last vector steps back, as one that reached into the next row would stall its loads.
-        // It is computed first, since the others may write over its inputs.
-        const int64_t count = std::min(row.size, kLanes);
-        const auto last = compute(d, at, row, row.size - count, count);
-        std::byte* const last_place = at[0] + (row.size - count) * sizeof(Out);
-        int64_t left = row.size - 1;
-        advance_holding(d, at, row, left);
-        count == kLanes ? store_elements<Out>(last, d, last_place)
-                        : store_elements<Out>(last, d, last_place, count);
+        step_back(d, at, row, std::min(row.size, kLanes));
       } else {
         int64_t left = row.size;
-        advance_holding(d, at, row, left);
+        if constexpr (Complex<Last>) {
+          if (left >= kLanes) {
+            step_back(d, at, row);
+            continue;
+          }
+        } else {
+          advance_holding(d, at, row, left);
+        }
         advance(hn::CappedTag<LaneFor<Last>, 1>(), at, row, left);
       }
     }

@@ -24,18 +24,24 @@ constexpr int64_t kFetchedSide = 512;
 constexpr int64_t kSquare = Transposition::kSquare;
 
 // What the kernels' steps take, in quarters of a cycle, roughly.
-constexpr int64_t kListedUnitCost = 3;
+constexpr int64_t kListedUnitCost = 5;
 constexpr int64_t kTransposedVectorCost = 5;
 constexpr int64_t kTransposedPatchCost = 64;
 constexpr int64_t kShuffledWindowCost = 6;
 constexpr int64_t kShuffledPatchCost = 6;
 
-/// How many cells of the source a unit takes up, with the gap that follows it in the same line.
+/// How many cells of the source a unit takes up, with its share of the gaps in the same lines.
 int64_t spread_of(const Plan& plan, int64_t unit) {
-  const size_t fastest = plan.fastest_axis(1);
-  return fastest == plan.rank()
-             ? 1
-             : std::clamp<int64_t>(plan.axis(fastest).steps[1] / unit, 1, kSparsest);
+  const SourceOrder order(plan);
+  int64_t run = unit;
+  for (const size_t a : order.axes()) {
+    const Axis& axis = plan.axis(a);
+    if (axis.steps[1] != run) {
+      return std::clamp<int64_t>(std::min(axis.steps[1], run + kCacheLine) / run, 1, kSparsest);
+    }
+    run *= axis.size;
+  }
+  return 1;
 }
 
 /// A side of a patch: axes that follow each other in one operand, the `near` one, with the offset
