@@ -1,5 +1,4 @@
-// Products of narrow dtypes, which are widened as they are read, or else in pieces that stay
-// cached.
+// Brings operands to a dtype and a layout that the loops take, in pieces that stay in the cache.
 #include "kernels/matmul.hpp"
 
 #include <algorithm>
@@ -15,10 +14,10 @@
 namespace strided::kernels {
 namespace {
 
-/// How many elements of the result are made, or of the left operand widened, at once.
-constexpr int64_t kPiece = int64_t{1} << 18;
+/// How many elements of the result are made, or of an operand copied, at once.
+constexpr int64_t kPiece = int64_t{1} << 17;
 /// Where there are so few results that each input is read about once, this many of those are
-/// converted at once.
+/// copied at once.
 constexpr int64_t kFewResults = 16;
 constexpr int64_t kInputPiece = int64_t{1} << 13;
 /// So is the matrix in a product with a vector. This long, a piece still has a useful depth.
@@ -38,111 +37,189 @@ Strided from(Strided operand, size_t dim, int64_t index) {
   return operand;
 }
 
+/// The operand's stride from row to row, and from column to column.
+int64_t down(const Strided& operand) { return operand.strides[operand.strides.size() - 2]; }
+int64_t across(const Strided& operand) { return operand.strides.back(); }
+
 /// Whether the loops read the larger operand in dense runs, and so seldom that a wide copy would
 /// not pay. They make a dense copy of the other if they read it more than twice.
 bool is_read_as_stored(const ProductShape& shape, const Strided& left, const Strided& right) {
-  const size_t row = left.strides.size() - 2;
-  const bool left_is_dense = left.strides[row + 1] == 1;
-  const bool right_is_dense = right.strides[row] == 1;
   const bool is_tall = shape.rows > shape.columns;
   const auto [few, many] = std::minmax(shape.rows, shape.columns);
-  const int64_t across = is_tall ? left.strides[row] : right.strides[row + 1];
-  if (few == 1 && many >= kLeastScaledRow && across == 1) return true;
+  if (few == 1 && many >= kLeastScaledRow && (is_tall ? down(left) : across(right)) == 1)
+    return true;
   if (shape.depth <= kLeastPieceDepth || (few > 2 && few * many > kFewResults)) return false;
-  return many > 2 ? (is_tall ? left_is_dense : right_is_dense) : left_is_dense && right_is_dense;
+  if (many <= 2) return across(left) == 1 && down(right) == 1;
+  return (is_tall ? across(left) : down(right)) == 1;
 }
 
-bool suits_pairs(ScalarType dtype, const ProductShape& shape) {
+/// Whether the right matrices are best read in columns.
+bool reads_columns(const ProductShape& shape, const Strided& right) {
+  return wants_columns(right.dtype, shape) ||
+         (down(right) < across(right) && few_rows_read_long_columns(shape));
+}
+
+/// Whether copies of whole matrices, one at a time, would be too large or too small to pay.
+bool needs_pieces(IntArrayRef batch, const ProductShape& shape, const Strided& left,
+                  const Strided& right) {
+  constexpr int64_t kSmallMatrix = 4096;
+  constexpr int64_t kLeastBatch = 4;
+  const auto [rows, depth, columns] = shape;
+  if (std::min(rows, columns) == 1) {
+    const Strided& matrix = rows > 1 ? left : right;
+    return rows * columns >= kLeastScaledRow && down(matrix) > 1 && across(matrix) > 1 &&
+           saturating_product(rows * columns, depth) > kInputPiece;
+  }
+  return rows > 2 && depth > 1 && depth * columns <= kSmallMatrix &&
+         count_of(batch) >= kLeastBatch &&
+         saturating_product(rows, depth * columns) > kTinyProduct &&
+         (reads_columns(shape, right) ? down(right) : across(right)) > 1;
+}
+
+bool suits_pairs(IntArrayRef batch, const ProductShape& shape, const Strided& target,
+                 const Strided& left, const Strided& right, bool adds) {
   constexpr int64_t kLeastWork = 4096;
-  return dtype == kBFloat16 && shape.rows > 2 && !wants_columns(dtype, shape) &&
-         saturating_product(shape.rows * shape.columns, shape.depth) >= kLeastWork &&
-         has_pair_instructions();
+  const auto [rows, depth, columns] = shape;
+  return target.dtype == kBFloat16 && rows > 2 && !wants_columns(kBFloat16, shape) &&
+         saturating_product(rows * columns, depth) >= kLeastWork && has_pair_instructions() &&
+         !has_tiny_elements(sizes_of(batch, rows, depth), left) &&
+         !has_tiny_elements(sizes_of(batch, depth, columns), right) &&
+         !(adds && has_tiny_elements(sizes_of(batch, rows, columns), target));
 }
 
-/// Room for matrices in their `product_dtype`.
-class Widened {
+/// Room for matrices of one dtype, with dense rows or with dense columns.
+class Room {
  public:
-  /// A matrix that `narrow` repeats is held once.
-  Strided hold(DimVector sizes, const Strided& narrow, bool by_columns, bool copies = true) {
+  Room(ScalarType dtype, bool by_columns) : dtype_(dtype), by_columns_(by_columns) {}
+
+  /// The operand itself if it is such matrices. One that it repeats is held once.
+  Strided hold(DimVector sizes, const Strided& operand, bool copies = true) {
+    if (operand.dtype == dtype_ && (by_columns_ ? down(operand) : across(operand)) == 1) {
+      return operand;
+    }
     const size_t row = sizes.size() - 2;
     for (size_t d = 0; d < row; ++d) {
-      if (narrow.strides[d] == 0) sizes[d] = 1;
+      if (operand.strides[d] == 0) sizes[d] = 1;
     }
     strides_ = contiguous_strides(sizes);
     for (size_t d = 0; d < row; ++d) {
       if (sizes[d] == 1) strides_[d] = 0;
     }
-    if (by_columns) {
+    if (by_columns_) {
       strides_[row] = 1;
       strides_[row + 1] = sizes[row];
     }
-    const ScalarType dtype = product_dtype(narrow.dtype);
-    const Strided wide{scratch_.reserve(count_of(sizes), elementSize(dtype)), strides_, dtype};
-    if (copies) copy(sizes, wide, narrow);
-    return wide;
+    const Strided held{scratch_.reserve(count_of(sizes), elementSize(dtype_)), strides_, dtype_};
+    if (copies) copy(sizes, held, operand);
+    return held;
   }
 
  private:
+  ScalarType dtype_;
+  bool by_columns_;
   DimVector strides_;
   Scratch scratch_;
+};
+
+/// Multiplies in the dtype `as`.
+class Pieces {
+ public:
+  /// Unless it `copies` them, the loops read the left and the right operand as they are.
+  Pieces(const ProductShape& shape, const Strided& left, const Strided& right, ScalarType as,
+         bool copies, bool adds)
+      : shape_(shape),
+        copies_(copies),
+        adds_(adds),
+        lefts_(as,
+               down(left) < across(left) && (shape.columns == 1 ? shape.rows >= kLeastScaledRow
+                                                                : !reads_columns(shape, right))),
+        rights_(as, reads_columns(shape, right)),
+        results_(as, false) {}
+
+  void along_depth(IntArrayRef batch, const Strided& target, const Strided& left,
+                   const Strided& right) {
+    const auto [rows, depth, columns] = shape_;
+    const size_t row = batch.size();
+    const DimVector sizes = sizes_of(batch, rows, columns);
+    const Strided sums = results_.hold(sizes, target, adds_);
+    const int64_t most = std::max(kInputPiece / (rows + columns), kLeastPieceDepth);
+    for (int64_t start = 0; start < depth; start += most) {
+      const int64_t length = std::min(most, depth - start);
+      multiply_batches(batch, {rows, length, columns}, sums,
+                       lefts_.hold(sizes_of(batch, rows, length), from(left, row + 1, start)),
+                       rights_.hold(sizes_of(batch, length, columns), from(right, row, start)),
+                       adds_ || start > 0);
+    }
+    if (sums.data != target.data) copy(sizes, target, sums);
+  }
+
+  /// That is a dim of the batch, or else the rows.
+  void along_first_dim(IntArrayRef batch, const Strided& target, const Strided& left,
+                       const Strided& right) {
+    const auto [rows, depth, columns] = shape_;
+    const size_t row = batch.size();
+    DimVector sizes = sizes_of(batch, rows, columns);
+    const int64_t count = sizes[0];
+    const int64_t fitting =
+        kPiece / (count_of(sizes) / count / columns) / std::max(columns, copies_ ? depth : 1);
+    if (row > 0 && fitting == 0) {
+      const auto at = [](const Strided& operand, int64_t index) -> Strided {
+        return {from(operand, 0, index).data, operand.strides.slice(1), operand.dtype};
+      };
+      for (int64_t i = 0; i < count; ++i) {
+        along_first_dim(batch.slice(1), at(target, i), at(left, i), at(right, i));
+      }
+      return;
+    }
+    // Enough rows to pay for reading the right matrix again.
+    const int64_t most = row > 0 ? fitting : std::max(fitting, std::min<int64_t>(depth, 256));
+    std::optional<Strided> b;
+    for (int64_t start = 0; start < count; start += most) {
+      sizes[0] = std::min(most, count - start);
+      const IntArrayRef own(sizes.data(), row);
+      const Strided piece = from(target, 0, start);
+      const Strided sums = results_.hold(sizes, piece, adds_);
+      const Strided a = input(lefts_, sizes_of(own, sizes[row], depth), from(left, 0, start));
+      if (!b || (row > 0 && right.strides[0] != 0)) {
+        b = input(rights_, sizes_of(own, depth, columns), from(right, 0, start));
+      }
+      multiply_batches(own, {sizes[row], depth, columns}, sums, a, *b, adds_);
+      if (sums.data != piece.data) copy(sizes, piece, sums);
+    }
+  }
+
+ private:
+  Strided input(Room& room, const DimVector& sizes, const Strided& operand) const {
+    return copies_ ? room.hold(sizes, operand) : operand;
+  }
+
+  ProductShape shape_;
+  bool copies_;
+  bool adds_;
+  Room lefts_;
+  Room rights_;
+  Room results_;
 };
 
 }  // namespace
 
 void multiply(IntArrayRef batch, const ProductShape& shape, const Strided& target,
               const Strided& left, const Strided& right, bool adds) {
-  const auto [rows, depth, columns] = shape;
-  if (product_dtype(target.dtype) == target.dtype ||
-      (suits_pairs(target.dtype, shape) && !has_tiny_elements(sizes_of(batch, rows, depth), left) &&
-       !has_tiny_elements(sizes_of(batch, depth, columns), right) &&
-       !(adds && has_tiny_elements(sizes_of(batch, rows, columns), target)))) {
-    return multiply_batches(batch, shape, target, left, right, adds);
-  }
-  const size_t row = batch.size();
-  const bool by_dots = wants_columns(target.dtype, shape);
-  const bool turns_left = !by_dots && left.strides[row] < left.strides[row + 1];
-  Widened lefts;
-  Widened rights;
-  Widened results;
-  const bool widens = !is_read_as_stored(shape, left, right);
-  DimVector sizes = sizes_of(batch, rows, columns);
-  const bool is_vector = std::min(rows, columns) == 1 && count_of(sizes) <= kLongestVectorResult;
-  if (widens && (count_of(sizes) <= kFewResults || is_vector)) {
-    const Strided sums = results.hold(sizes, target, false, adds);
-    const int64_t most = std::max(kInputPiece / (rows + columns), kLeastPieceDepth);
-    for (int64_t start = 0; start < depth; start += most) {
-      const int64_t length = std::min(most, depth - start);
-      const Strided a =
-          lefts.hold(sizes_of(batch, rows, length), from(left, row + 1, start), turns_left);
-      const Strided b =
-          rights.hold(sizes_of(batch, length, columns), from(right, row, start), by_dots);
-      multiply_batches(batch, {rows, length, columns}, sums, a, b, adds || start > 0);
-    }
-    return copy(sizes, target, sums);
-  }
+  const bool by_pairs = suits_pairs(batch, shape, target, left, right, adds);
+  const ScalarType as = by_pairs ? kBFloat16 : product_dtype(target.dtype);
+  const bool widens = as != target.dtype;
+  const bool copies =
+      widens ? !is_read_as_stored(shape, left, right) : needs_pieces(batch, shape, left, right);
+  if (!widens && !copies) return multiply_batches(batch, shape, target, left, right, adds);
 
-  // Pieces are cut along the first dim: of the batch, or else the rows.
-  const auto operand = [&](Widened& room, const Strided& narrow, int64_t height, int64_t width,
-                           bool by_columns) {
-    return widens ? room.hold(sizes_of({sizes.data(), row}, height, width), narrow, by_columns)
-                  : narrow;
-  };
-  const int64_t count = sizes[0];
-  const int64_t breadth = std::max(columns, widens ? depth : 1);
-  const int64_t most =
-      std::max<int64_t>(kPiece / (count_of(sizes) / count / columns) / breadth, row > 0 ? 1 : 256);
-  std::optional<Strided> b;
-  for (int64_t start = 0; start < count; start += most) {
-    sizes[0] = std::min(most, count - start);
-    const Strided piece = from(target, 0, start);
-    const Strided sums = results.hold(sizes, piece, false, adds);
-    const Strided a = operand(lefts, from(left, 0, start), sizes[row], shape.depth, turns_left);
-    if (!b || (row > 0 && right.strides[0] != 0)) {
-      b = operand(rights, from(right, 0, start), depth, columns, by_dots);
-    }
-    multiply_batches({sizes.data(), row}, {sizes[row], depth, columns}, sums, a, *b, adds);
-    copy(sizes, piece, sums);
+  Pieces pieces(shape, left, right, as, copies, adds);
+  const int64_t results = count_of(batch) * shape.rows * shape.columns;
+  const bool has_vector = std::min(shape.rows, shape.columns) == 1;
+  // Sums of pairs are rounded as they are stored, so they must be whole by then.
+  if (copies && !by_pairs && results <= (has_vector ? kLongestVectorResult : kFewResults)) {
+    return pieces.along_depth(batch, target, left, right);
   }
+  pieces.along_first_dim(batch, target, left, right);
 }
 
 }  // namespace strided::kernels

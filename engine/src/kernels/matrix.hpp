@@ -41,8 +41,18 @@ void multiply_by_blas(const MatrixProduct& product);
 /// Whether the loops want such a right matrix in dense columns, as its rows are too short.
 inline bool wants_columns(ScalarType dtype, const ProductShape& shape) {
   const auto unit = static_cast<int64_t>(elementSize(product_dtype(dtype)));
-  return shape.columns * unit < 32 && shape.depth * shape.columns > 64;
+  // Each dot ends with a sum of its lanes, which takes as long as a dozen steps of a tile.
+  return shape.columns * unit < 32 && shape.depth * shape.columns > 64 &&
+         shape.depth > 12 * shape.columns;
 }
+
+/// Whether a right matrix that lies in columns is read too seldom to pay for turning it.
+inline bool few_rows_read_long_columns(const ProductShape& shape) {
+  return shape.rows <= 8 && shape.depth >= 64;
+}
+
+/// Up to this many multiplications, a call of a CBLAS or a copy costs more than the product.
+inline constexpr int64_t kTinyProduct = 64;
 
 /// A vector by a matrix with dense rows of this length, or longer, is a sum of scaled rows.
 inline constexpr int64_t kLeastScaledRow = 16;

@@ -13,15 +13,12 @@
 namespace strided::kernels {
 namespace {
 
-// Sizes of one product, in multiplications.
-/// Up to here, a call of a CBLAS or a copy of an operand costs more than the product.
-constexpr int64_t kTinyProduct = 64;
-/// Up to here, threads share out a batch of the loops' products rather than the rows of each.
+/// Up to this many multiplications in each, threads share out a batch of the loops' products rather
+/// than the rows of each.
 constexpr int64_t kSmallProduct = int64_t{1} << 18;
 
-/// Whether the right matrix lies in long dense columns, and too few rows read it to pay for a copy.
 bool keeps_columns(const MatrixProduct& product) {
-  return product.right.row_stride == 1 && product.shape.rows <= 8 && product.shape.depth >= 64;
+  return product.right.row_stride == 1 && few_rows_read_long_columns(product.shape);
 }
 
 /// A CBLAS copies both matrices into an order of its own, which pays only if they are large.
