@@ -57,8 +57,11 @@ void lead_with_near_axes(Plan& plan, size_t indexed, const Locators& locators) {
   const auto bytes = [&](const Axis& axis, size_t k) {
     int64_t step = axis.steps[k];
     // Lines that lie so far apart push each other out of the cache.
-    if (step != 0 && step % 1024 == 0) return 4 * kCacheLine;
-    if (k == indexed && Locators::vary_along(axis)) {
+    const bool is_looked_up = k == indexed && Locators::vary_along(axis);
+    const bool spans_many = is_looked_up && step == 0 && locators.range() > kCacheLine;
+    if ((step != 0 || spans_many) && (spans_many ? locators.step() : step) % 1024 == 0)
+      return 4 * kCacheLine;
+    if (is_looked_up) {
       step = step == 0 ? locators.step()
                        : std::min(step, kCacheLine) * std::min(locators.range(), kCacheLine);
     }
