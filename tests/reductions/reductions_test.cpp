@@ -110,6 +110,19 @@ TEST_P(Reductions, RowsWithGapsGoIntoOneTotal) {
   }
 }
 
+TEST_P(Reductions, ShortRowsThatFollowEachOtherAreReadAsOne) {
+  for (const ScalarType dtype : {kByte, kLong, kBFloat16, kFloat, kComplexDouble}) {
+    for (const Ints& sizes : {Ints{2, 9001, 3}, Ints{3, 1300, 31}}) {
+      const Tensor x = input(sizes, dtype, 1).contiguous();
+      const Tensor turned = x.mT().contiguous();
+      EXPECT_EQ(values<Complex>(x.sum(1)), values<Complex>(turned.sum(2)));
+      if (!x.is_complex()) {
+        EXPECT_EQ(values(x.amin(1)), values(turned.amin(2)));
+      }
+    }
+  }
+}
+
 // Four floats are added as floats, so a sum is off by two roundings and the last, however long.
 TEST_P(Reductions, LongFloatSumsDoNotDrift) {
   const Tensor x = (arange(1 << 20, kDouble).sin() + 1.5).to(kFloat).view({-1, 32});
@@ -161,6 +174,12 @@ TEST_P(Reductions, TotalsDoNotDependOnTheNumberOfThreads) {
     set_num_threads(threads);
     EXPECT_EQ(values(x.sum(dims)), alone);
   }
+  // Here threads cut the short rows themselves.
+  const Tensor pixels = arange(3 * 8000 * 23, kDouble).sin().view({3, 8000, 23});
+  set_num_threads(1);
+  const Numbers alone = values(pixels.sum(1));
+  set_num_threads(threads);
+  EXPECT_EQ(values(pixels.sum(1)), alone);
 }
 
 TEST_P(Reductions, RunningSums) {
@@ -293,7 +312,7 @@ TEST_P(Reductions, MatrixProductsWithAndWithoutACblas) {
 TEST_P(Reductions, NarrowProductsAreMadeInPieces) {
   for (const auto& [batch, shape] :
        {std::pair(1, ProductShape{2, 9000, 3}), std::pair(1, ProductShape{1100, 2, 260}),
-        std::pair(70, ProductShape{60, 3, 70})}) {
+        std::pair(70, ProductShape{60, 3, 70}), std::pair(2, ProductShape{520, 2, 260})}) {
     const Tensor left = input({batch, shape.rows, shape.depth}, kShort, 3);
     const Tensor right = input({batch, shape.depth, shape.columns}, kShort, 3);
     const auto expected = rounded(plain_product(left, right), kShort);
@@ -322,6 +341,23 @@ TEST_P(Reductions, ThinProductsReadNarrowElementsAsTheyLie) {
       if (columns > 1000 && dtype != kChar) continue;
       expect_products_in_every_order(input({rows, depth}, dtype, 3),
                                      input({depth, columns}, dtype, 3));
+    }
+  }
+}
+
+TEST_P(Reductions, OperandsWithGapsAreCopiedInPieces) {
+  const auto stepped = [&](const Ints& sizes, ScalarType dtype) {
+    Ints doubled = sizes;
+    doubled.push_back(2);
+    return input(doubled, dtype, 3).contiguous().select(-1, 0);
+  };
+  for (const ScalarType dtype : {kLong, kBFloat16, kFloat}) {
+    for (const auto& [batch, shape] :
+         {std::pair(1, ProductShape{1, 500, 40}), std::pair(1, ProductShape{2100, 70, 1}),
+          std::pair(130, ProductShape{16, 66, 5}), std::pair(5, ProductShape{30, 9, 20})}) {
+      const Tensor left = stepped({batch, shape.rows, shape.depth}, dtype);
+      const Tensor right = stepped({batch, shape.depth, shape.columns}, dtype);
+      EXPECT_EQ(values<Complex>(left.bmm(right)), rounded(plain_product(left, right), dtype));
     }
   }
 }

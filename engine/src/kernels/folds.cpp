@@ -1,7 +1,6 @@
 #include "kernels/folds.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <complex>
 #include <limits>
@@ -17,6 +16,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 namespace {
+
+/// Combines the lanes by halves, until the first `kept` hold them all.
+template <class Op, class D, class V>
+HWY_INLINE V halved(D d, V vector, size_t kept) {
+#pragma GCC unroll 4
+  for (size_t half = hn::MaxLanes(d) / 2; half >= kept; half /= 2) {
+    if constexpr (std::is_same_v<V, hn::Vec<D>>) {
+      vector = Op::vectors(vector, hn::SlideDownLanes(d, vector, half));
+    } else {
+      vector = Op::vectors(vector, V{hn::SlideDownLanes(d, vector.real, half),
+                                     hn::SlideDownLanes(d, vector.imag, half)});
+    }
+  }
+  return vector;
+}
 
 // Each way of combining has its identity, and forms for two numbers, two vectors and one's lanes.
 
@@ -52,13 +66,12 @@ struct Product {
   }
   template <class D, class V>
   static HWY_INLINE auto lanes(D d, V v) {
-    using Lane = hn::TFromD<D>;
-    using T = std::conditional_t<std::is_same_v<V, hn::Vec<D>>, Lane, std::complex<Lane>>;
-    std::array<T, hn::MaxLanes(D())> factors;
-    store_elements<T>(v, d, reinterpret_cast<std::byte*>(factors.data()));
-    T product = 1;
-    for (const T factor : factors) product = times(product, factor);
-    return product;
+    const V product = halved<Product>(d, v, 1);
+    if constexpr (std::is_same_v<V, hn::Vec<D>>) {
+      return hn::GetLane(product);
+    } else {
+      return std::complex(hn::GetLane(product.real), hn::GetLane(product.imag));
+    }
   }
 };
 
@@ -96,6 +109,8 @@ struct Extreme {
   }
 };
 
+constexpr std::integral_constant<int64_t, 4> kFour;
+
 template <class Op, class Element, class Total>
 struct Loops {
   /// A sum of complex numbers is two sums of real ones.
@@ -121,18 +136,25 @@ struct Loops {
     }
   }
 
-  /// Four vectors, `step` bytes apart, as one. Only the last step waits for the running total.
+  /// One to four of `at(0)`, `at(1)` and so on as one, which alone waits for the running total.
+  static HWY_INLINE auto few(auto at, auto combine, auto count) {
+    const auto first = count > 1 ? combine(at(0), at(1)) : at(0);
+    if (count <= 2) return first;
+    return combine(first, count > 3 ? combine(at(2), at(3)) : at(2));
+  }
+
+  /// The same for vectors that lie `step` bytes apart.
   template <class D>
-  static HWY_INLINE auto four_at(D d, const std::byte* run, int64_t index, int64_t step,
-                                 auto... count) {
+  static HWY_INLINE auto few_at(D d, const std::byte* run, int64_t index, int64_t step, auto count,
+                                auto... part) {
     const hn::Rebind<LaneFor<Near>, D> near;
-    const auto at = [&](int64_t n)
-                        HWY_ATTR { return vector_at(near, run + n * step, index, count...); };
-    const auto four = Op::vectors(Op::vectors(at(0), at(1)), Op::vectors(at(2), at(3)));
+    const auto vector =
+        few([&](int64_t n) HWY_ATTR { return vector_at(near, run + n * step, index, part...); },
+            [](auto a, auto b) HWY_ATTR { return Op::vectors(a, b); }, count);
     if constexpr (std::is_same_v<Near, Total>) {
-      return four;
+      return vector;
     } else {
-      return hn::PromoteTo(d, four);
+      return hn::PromoteTo(d, vector);
     }
   }
 
@@ -148,7 +170,8 @@ struct Loops {
   }
 
   static void merge(std::byte* totals, const std::byte* others, int64_t count) {
-    for (int64_t i = 0; i < count; ++i) add_to(totals, i, element_at<Total>(others, i));
+    each_index<Total>(count,
+                      [=](int64_t i) HWY_ATTR { add_to(totals, i, element_at<Total>(others, i)); });
   }
 
   /// Combines a run, which fills a vector, into `vector`.
@@ -158,14 +181,14 @@ struct Loops {
     int64_t i = 0;
     if constexpr (!std::is_same_v<Near, Total> && HWY_TARGET != HWY_SCALAR) {
       for (; i + 8 * lanes <= count; i += 8 * lanes) {
-        const auto four = Loops<Op, Near, Near>::four_at(hn::Repartition<Near, D>(), run, i,
-                                                         2 * lanes * sizeof(Element));
+        const auto four = Loops<Op, Near, Near>::few_at(hn::Repartition<Near, D>(), run, i,
+                                                        2 * lanes * sizeof(Element), kFour);
         vector = Op::vectors(vector,
                              Op::vectors(hn::PromoteLowerTo(d, four), hn::PromoteUpperTo(d, four)));
       }
     }
     for (; i + 4 * lanes <= count; i += 4 * lanes) {
-      vector = Op::vectors(vector, four_at(d, run, i, lanes * sizeof(Element)));
+      vector = Op::vectors(vector, few_at(d, run, i, lanes * sizeof(Element), kFour));
     }
     for (; i + lanes <= count; i += lanes) vector = Op::vectors(vector, vector_at(d, run, i));
     if (i == count) return;
@@ -203,10 +226,9 @@ struct Loops {
       return total;
     }
     if constexpr (kAddsParts) {
-      const auto parts =
-          Loops<Op, LaneFor<Element>, double>::vector_of(d, {data, pitch, rows, width});
-      return {Op::lanes(d, hn::OddEven(hn::Zero(d), parts)),
-              Op::lanes(d, hn::OddEven(parts, hn::Zero(d)))};
+      const auto parts = halved<Op>(
+          d, Loops<Op, LaneFor<Element>, double>::vector_of(d, {data, pitch, rows, width}), 2);
+      return {hn::GetLane(parts), hn::ExtractLane(parts, 1)};
     } else {
       return Op::lanes(d, vector_of(d, runs));
     }
@@ -222,15 +244,13 @@ struct Loops {
       add_to(totals, row, of_runs({data + row * pitch, 0, 1, columns}));
   }
 
-  template <bool kFourRows>
   static HWY_INLINE void add_rows(std::byte* totals, const std::byte* run, int64_t pitch,
-                                  int64_t count) {
+                                  auto height, int64_t count) {
     int64_t i = 0;
     const hn::ScalableTag<LaneFor<Total>> d;
     const auto add_vector = [&](auto... part) HWY_ATTR {
       std::byte* total = totals + i * sizeof(Total);
-      const auto rows =
-          kFourRows ? four_at(d, run, i, pitch, part...) : vector_at(d, run, i, part...);
+      const auto rows = few_at(d, run, i, pitch, height, part...);
       store_elements<Total>(Op::vectors(load_elements<Total>(d, total, part...), rows), d, total,
                             part...);
     };
@@ -240,13 +260,9 @@ struct Loops {
     }
     // The same order as in a vector, since threads may cut a row anywhere.
     for (; i < count; ++i) {
-      Near rows = number_at(run, i);
-      if constexpr (kFourRows) {
-        rows =
-            Op::numbers(Op::numbers(rows, number_at(run + pitch, i)),
-                        Op::numbers(number_at(run + 2 * pitch, i), number_at(run + 3 * pitch, i)));
-      }
-      add_to(totals, i, rows);
+      add_to(totals, i,
+             few([&](int64_t n) HWY_ATTR { return number_at(run + n * pitch, i); },
+                 [](Near a, Near b) HWY_ATTR { return Op::numbers(a, b); }, height));
     }
   }
 
@@ -257,8 +273,8 @@ struct Loops {
                                                             {data, pitch, rows, 2 * columns});
     } else {
       int64_t row = 0;
-      for (; row + 4 <= rows; row += 4) add_rows<true>(totals, data + row * pitch, pitch, columns);
-      for (; row < rows; ++row) add_rows<false>(totals, data + row * pitch, pitch, columns);
+      for (; row + 4 <= rows; row += 4) add_rows(totals, data + row * pitch, pitch, kFour, columns);
+      if (row < rows) add_rows(totals, data + row * pitch, pitch, rows - row, columns);
     }
   }
 };

@@ -238,30 +238,52 @@ void column_extremes_kernel(const Columns& columns, bool largest) {
   });
 }
 
-/// Each two rows are compared once, and the one that goes later gains a place.
+/// Compares kRows rows, from `first` on, with each other and with those before. Of each two, the
+/// one that goes later gains a place.
+template <int64_t kRows, class D, class Key>
+HWY_INLINE void rank_rows(D d, const Key* keys, Key* ranks, int64_t first) {
+  using V = hn::Vec<D>;
+  const V one = hn::Set(d, 1);
+  V own_keys[kRows];
+  V own_ranks[kRows];
+  const auto compare = [&](int64_t r, V earlier_key, V& earlier_rank) HWY_ATTR {
+    const auto overtakes = own_keys[r] < earlier_key;
+    own_ranks[r] = hn::MaskedSubOr(own_ranks[r], overtakes, own_ranks[r], one);
+    earlier_rank = hn::MaskedAddOr(earlier_rank, overtakes, earlier_rank, one);
+  };
+#pragma GCC unroll 4
+  for (int64_t r = 0; r < kRows; ++r) {
+    own_keys[r] = hn::LoadU(d, keys + (first + r) * kRankedColumns);
+    own_ranks[r] = hn::Set(d, first + r);
+#pragma GCC unroll 4
+    for (int64_t before = 0; before < r; ++before) compare(r, own_keys[before], own_ranks[before]);
+  }
+  for (int64_t at = 0; at < first * kRankedColumns; at += kRankedColumns) {
+    V rank = hn::LoadU(d, ranks + at);
+#pragma GCC unroll 4
+    for (int64_t r = 0; r < kRows; ++r) compare(r, hn::LoadU(d, keys + at), rank);
+    hn::StoreU(rank, d, ranks + at);
+  }
+#pragma GCC unroll 4
+  for (int64_t r = 0; r < kRows; ++r)
+    hn::StoreU(own_ranks[r], d, ranks + (first + r) * kRankedColumns);
+}
+
 template <class Key>
-void rank_keys(const Key* keys, Key* ranks, int64_t length) {
+void rank_keys(const Key* keys, Key* ranks, int64_t length, int64_t width) {
   const hn::CappedTag<Key, kRankedColumns> d;
-  const auto one = hn::Set(d, 1);
-  for (int64_t column = 0; column < kRankedColumns; column += hn::Lanes(d)) {
-    for (int64_t row = 0; row < length; ++row) {
-      const auto key = hn::LoadU(d, keys + row * kRankedColumns + column);
-      auto rank = hn::Set(d, row);
-      for (int64_t at = column; at < row * kRankedColumns; at += kRankedColumns) {
-        const auto overtaken = hn::IfThenElseZero(key < hn::LoadU(d, keys + at), one);
-        rank = rank - overtaken;
-        hn::StoreU(hn::LoadU(d, ranks + at) + overtaken, d, ranks + at);
-      }
-      hn::StoreU(rank, d, ranks + row * kRankedColumns + column);
-    }
+  for (int64_t column = 0; column < width; column += hn::Lanes(d)) {
+    int64_t row = 0;
+    for (; row < length % 4; ++row) rank_rows<1>(d, keys + column, ranks + column, row);
+    for (; row < length; row += 4) rank_rows<4>(d, keys + column, ranks + column, row);
   }
 }
 
-void rank_narrow_kernel(const uint32_t* keys, uint32_t* ranks, int64_t length) {
-  rank_keys(keys, ranks, length);
+void rank_narrow_kernel(const uint32_t* keys, uint32_t* ranks, int64_t length, int64_t width) {
+  rank_keys(keys, ranks, length, width);
 }
-void rank_wide_kernel(const uint64_t* keys, uint64_t* ranks, int64_t length) {
-  rank_keys(keys, ranks, length);
+void rank_wide_kernel(const uint64_t* keys, uint64_t* ranks, int64_t length, int64_t width) {
+  rank_keys(keys, ranks, length, width);
 }
 
 }  // namespace
@@ -303,12 +325,12 @@ void first_extremes(const Columns& columns, bool largest) {
   HWY_DYNAMIC_DISPATCH(column_extremes_kernel)(columns, largest);
 }
 
-void rank_columns(const uint32_t* keys, uint32_t* ranks, int64_t length) {
-  HWY_DYNAMIC_DISPATCH(rank_narrow_kernel)(keys, ranks, length);
+void rank_columns(const uint32_t* keys, uint32_t* ranks, int64_t length, int64_t width) {
+  HWY_DYNAMIC_DISPATCH(rank_narrow_kernel)(keys, ranks, length, width);
 }
 
-void rank_columns(const uint64_t* keys, uint64_t* ranks, int64_t length) {
-  HWY_DYNAMIC_DISPATCH(rank_wide_kernel)(keys, ranks, length);
+void rank_columns(const uint64_t* keys, uint64_t* ranks, int64_t length, int64_t width) {
+  HWY_DYNAMIC_DISPATCH(rank_wide_kernel)(keys, ranks, length, width);
 }
 
 }  // namespace strided::kernels

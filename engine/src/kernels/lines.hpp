@@ -109,8 +109,9 @@ void sort(const Columns& columns, bool descending);
 inline constexpr int64_t kMostRanked = 128;
 inline constexpr int64_t kRankedColumns = 16;
 
-/// Gives each key its place in the stable sort of its column. Rows have kRankedColumns keys.
-void rank_columns(const uint32_t* keys, uint32_t* ranks, int64_t length);
-void rank_columns(const uint64_t* keys, uint64_t* ranks, int64_t length);
+/// Gives each key its place in the stable sort of its column. Rows have kRankedColumns keys,
+/// of which the first `width` count.
+void rank_columns(const uint32_t* keys, uint32_t* ranks, int64_t length, int64_t width);
+void rank_columns(const uint64_t* keys, uint64_t* ranks, int64_t length, int64_t width);
 
 }  // namespace strided::kernels

@@ -25,6 +25,8 @@ constexpr int64_t kTotalsBytes = int64_t{8} << 10;
 constexpr int64_t kShortAxis = 16;
 /// A row of this many totals pays for the calls that it takes.
 constexpr int64_t kLongRow = 64;
+/// This many short rows that follow each other are read as one.
+constexpr int64_t kJoinedRows = 16;
 /// How many elements reach a total one after another, before they are halved instead.
 constexpr int64_t kLeafAcross = 16384;
 constexpr int64_t kLeafDown = 256;
@@ -48,6 +50,11 @@ struct Span {
   int64_t size;
   int64_t step;
 };
+
+/// A dense row that fills a vector of totals is read faster than any other is gathered.
+bool fills_vector(Span row, const Fold& fold) {
+  return row.step == size_of(fold.element) && row.size * size_of(fold.total) >= kCacheLine;
+}
 
 /// The elements, or some of them, that go into one total.
 struct Box {
@@ -88,10 +95,17 @@ class Reducer {
     const auto gap = [](Span span) { return span.step == 0 ? kInt64Max : span.step; };
     const bool both_long = std::min(kept.size, reduced.size) >= kShortAxis;
     const bool across = both_long ? gap(reduced) <= gap(kept) && !is_short(reduced.size, fold)
-                                  : reduced.size >= kept.size;
+                                  : reduced.size >= kept.size &&
+                                        !(stored == fold.element && fills_vector(kept, fold));
     const bool has_planes = whole.sizes.size() > 1 && whole.sizes[1] > kept.size &&
                             (kept.size == 1 || gap(whole.span(1)) < gap(kept));
     way_ = across ? (has_planes ? Way::kTogether : Way::kAcross) : Way::kDown;
+    // The totals' elements alternate, as a pixel's channels do.
+    if (stored == fold.element && kept.size > 1 && kept.size < kLongRow / 2 &&
+        kept.step == size_of(stored) && reduced.step == kept.size * kept.step &&
+        reduced.size >= 16 * kJoinedRows) {
+      way_ = Way::kJoined;
+    }
     const auto [rows, columns] = plane_of(kept.size, whole);
     is_gathered_ = stored != fold.element || (columns.step != size_of(stored) && columns.size > 1);
     const int64_t unit = size_of(fold.element);
@@ -107,10 +121,17 @@ class Reducer {
   void fill(std::byte* totals, int64_t count, const Box& box) const {
     if (box.count > leaf()) return fill_by_halves(totals, count, box);
     fold_.start(totals, count);
-    const size_t last = box.sizes.size() - 1;
-    if (way_ != Way::kTogether) return add_axis(totals, count, box, last, box.data);
-    for (int64_t i = 0; i < count; ++i) {
-      add_axis(totals + i * size_of(fold_.total), 1, box, last, box.data + i * kept_step_);
+    add(totals, count, box);
+  }
+
+  /// As `fill`, for each of some rows of totals, whose boxes lie `rows.step` apart.
+  void fill_rows(std::byte* totals, int64_t count, Box box, Span rows) const {
+    const bool is_leaf = box.count <= leaf();
+    // All at once, as a short row that has only just been written is slow to read.
+    if (is_leaf) fold_.start(totals, count * rows.size);
+    for (int64_t row = 0; row < rows.size; ++row, box.data += rows.step) {
+      std::byte* own = totals + row * count * size_of(fold_.total);
+      is_leaf ? add(own, count, box) : fill(own, count, box);
     }
   }
 
@@ -138,14 +159,17 @@ class Reducer {
 
  private:
   /// Which of the fold's loops runs.
-  enum class Way : uint8_t { kAcross, kDown, kTogether };
+  enum class Way : uint8_t { kAcross, kDown, kJoined, kTogether };
 
-  int64_t leaf() const { return way_ == Way::kDown ? kLeafDown : kLeafAcross; }
+  int64_t leaf() const {
+    if (way_ == Way::kJoined) return kLeafDown * kJoinedRows;
+    return way_ == Way::kDown ? kLeafDown : kLeafAcross;
+  }
 
   /// The rows and the columns that one call of the loop takes.
   std::pair<Span, Span> plane_of(int64_t count, const Box& box) const {
     const Span kept{count, kept_step_};
-    if (way_ == Way::kDown) return {box.span(0), kept};
+    if (way_ == Way::kDown || way_ == Way::kJoined) return {box.span(0), kept};
     return {way_ == Way::kAcross ? kept : box.span(1), box.span(0)};
   }
 
@@ -157,6 +181,14 @@ class Reducer {
       fill(second ? others.bytes.data() : totals, count, half);
     }
     fold_.merge(totals, others.bytes.data(), count);
+  }
+
+  void add(std::byte* totals, int64_t count, const Box& box) const {
+    const size_t last = box.sizes.size() - 1;
+    if (way_ != Way::kTogether) return add_axis(totals, count, box, last, box.data);
+    for (int64_t i = 0; i < count; ++i) {
+      add_axis(totals + i * size_of(fold_.total), 1, box, last, box.data + i * kept_step_);
+    }
   }
 
   void add_axis(std::byte* totals, int64_t count, const Box& box, size_t axis,
@@ -174,7 +206,29 @@ class Reducer {
 
   void add_runs(std::byte* totals, const Runs& runs) const {
     if (way_ == Way::kTogether) return fold_.together(totals, runs);
+    if (way_ == Way::kJoined) return add_joined(totals, runs);
     (way_ == Way::kAcross ? fold_.across : fold_.down)(totals, runs);
+  }
+
+  /// Each of the joined rows has totals of its own until the end.
+  [[gnu::noinline]] void add_joined(std::byte* totals, const Runs& runs) const {
+    const auto [data, pitch, rows, columns] = runs;
+    const int64_t row_bytes = columns * size_of(fold_.total);
+    Totals joined;
+    std::byte* own = joined.bytes.data();
+    fold_.start(own, kJoinedRows * columns);
+    // A thread that has only some of the columns takes the rows apart, and gets the same totals.
+    const int64_t at_once = pitch == columns * kept_step_ ? kJoinedRows : 1;
+    for (int64_t row = 0; row < kJoinedRows; row += at_once) {
+      fold_.down(own + row * row_bytes,
+                 {data + row * pitch, kJoinedRows * pitch, rows / kJoinedRows, at_once * columns});
+    }
+    for (int64_t half = kJoinedRows / 2; half > 0; half /= 2) {
+      fold_.merge(own, own + half * row_bytes, half * columns);
+    }
+    const int64_t rest = rows % kJoinedRows;
+    fold_.down(own, {data + (rows - rest) * pitch, pitch, rest, columns});
+    fold_.merge(totals, own, columns);
   }
 
   [[gnu::noinline]] void add_gathered(std::byte* totals, std::byte* data, Span rows,
@@ -229,17 +283,14 @@ size_t longest_axis(const Plan& plan, size_t first = 0) {
 /// Puts a long axis in place of a first one that is too short for a vector loop.
 void prefer_long_axes(Plan& kept, Plan& reduced, const Fold& fold) {
   if (reduced.rank() > 1 && reduced.axis(0).size < kShortAxis) {
-    // The rows of a lone total share one vector, so they need only fill it.
-    const Axis& run = reduced.axis(0);
-    const bool stays_first = kept.rank() == 0 && run.steps[0] == size_of(fold.element) &&
-                             run.size * size_of(fold.total) >= kCacheLine;
+    // The rows of a lone total share one vector.
+    const bool stays_first =
+        kept.rank() == 0 && fills_vector({reduced.axis(0).size, reduced.axis(0).steps[0]}, fold);
     const size_t place = stays_first ? 1 : 0;
     reduced.insert_axis(place, reduced.take_axis(longest_axis(reduced, place)));
   }
   if (kept.rank() < 2 || kept.axis(0).size >= kShortAxis) return;
-  // A dense row that fills a cache line is read faster than any other is gathered.
-  const Axis& row = kept.axis(0);
-  if (row.steps[1] == size_of(fold.element) && row.size * row.steps[1] >= kCacheLine) return;
+  if (fills_vector({kept.axis(0).size, kept.axis(0).steps[1]}, fold)) return;
   const size_t longest = longest_axis(kept);
   if (is_short(reduced.axis(0).size, fold) ||
       kept.axis(longest).steps[1] < reduced.axis(0).steps[0]) {
@@ -276,10 +327,13 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
     const int64_t width = block.inner.size;
     Totals totals;
     Box box = whole;
-    for (int64_t r = 0; r < block.outer.size; ++r) {
-      box.data = block.at(1, r);
-      std::byte* own = totals.bytes.data() + r * width * total_size;
-      has_few_totals ? reducer.fill_parallel(own, width, box) : reducer.fill(own, width, box);
+    box.data = block.data[1];
+    if (has_few_totals) {
+      for (int64_t r = 0; r < block.outer.size; ++r, box.data += block.outer.steps[1]) {
+        reducer.fill_parallel(totals.bytes.data() + r * width * total_size, width, box);
+      }
+    } else {
+      reducer.fill_rows(totals.bytes.data(), width, box, {block.outer.size, block.outer.steps[1]});
     }
     if (divisor != 1) {
       divide_totals(totals.bytes.data(), fold.total, block.outer.size * width, divisor);

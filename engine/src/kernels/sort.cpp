@@ -172,7 +172,7 @@ void sort_columns(const Columns& columns, bool descending) {
             key_of(load_element<T>(corner + row * source_pitch + c * sizeof(T))) ^ flip;
       }
     }
-    rank_columns(keys.data(), ranks.data(), length);
+    rank_columns(keys.data(), ranks.data(), length, width);
     for (int64_t row = 0; row < length; ++row) {
       for (int64_t c = 0; c < width; ++c) {
         rows[ranks[row * kRankedColumns + c] * kRankedColumns + c] = row;
