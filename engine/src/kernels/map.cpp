@@ -379,7 +379,7 @@ bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loo
     if (is_converted(operands[k])) return false;
     if (k > 0) --lead;
     const size_t fastest = plan.fastest_axis(k);
-    if (fastest == plan.rank()) continue;
+    if (fastest == plan.rank() || plan.axis(0).steps[k] == 0) continue;
     // Across the rows, not even a buffer is filled by vectors.
     if (plan.axis(fastest).steps[k] > size_of(operands[k].as)) lead += fastest == 0 ? 2 : 3;
   }
