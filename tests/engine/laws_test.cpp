@@ -136,6 +136,16 @@ RC_GTEST_PROP(Laws, AWriteReadsFirstAndChangesExactlyTheAddressedCells, ()) {
   RC_ASSERT(storage_of(target) == expected);
 }
 
+TEST(Triangles, DoNotDependOnTheLayout) {
+  for (const int64_t rows : {5, 40, 300}) {
+    const Tensor turned = arange(1, 3601).view({3, -1, rows}).transpose(1, 2);
+    for (int64_t diagonal = -301; diagonal <= 301; ++diagonal) {
+      ASSERT_TRUE(turned.tril(diagonal).equal(turned.contiguous().tril(diagonal))) << diagonal;
+      ASSERT_TRUE(turned.triu(diagonal).equal(turned.contiguous().triu(diagonal))) << diagonal;
+    }
+  }
+}
+
 TEST(Threads, MayReadAndViewOneTensorAtOnce) {
   const Tensor shared = arange(600).view({20, 30});
   Ints sums(4);

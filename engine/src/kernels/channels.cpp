@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "core/convert.hpp"
+#include "kernels/repeat.hpp"
 
 // Wider vectors would leave more short rows to plain loops.
 #define STRIDED_ONLY_NARROW_TARGETS
@@ -59,19 +59,14 @@ HWY_INLINE void store_channels(const hn::Vec<D> (&v)[4], D d, std::byte* to) {
   if constexpr (Channels == 4) hn::StoreInterleaved4(v[0], v[1], v[2], v[3], d, lanes);
 }
 
-/// A dense row from units `step` apart. Vectors serve a source that repeats one unit, or that has
-/// every second, third or fourth.
+/// A dense row from units `step` apart. Vectors serve every second, third or fourth.
 template <class D>
 HWY_INLINE void gather_row(D d, std::byte* to, const std::byte* from, int64_t step, int64_t count) {
-  using T = hn::TFromD<D>;
-  constexpr int64_t kUnit = sizeof(T);
+  constexpr int64_t kUnit = sizeof(hn::TFromD<D>);
   const int64_t lanes = hn::Lanes(d);
   if (count <= lanes || step % kUnit != 0 || step > 4 * kUnit) {
 #pragma GCC unroll 4
     for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * kUnit, from + i * step, kUnit);
-  } else if (step == 0) {
-    const auto repeated = hn::Set(d, load_element<T>(from));
-    each_window(count, lanes, [&](int64_t i) HWY_ATTR { store(repeated, d, to + i * kUnit); });
   } else {
     // The gap after the last unit may be past the end of the storage, so no vector holds that one.
     with_channels(step / kUnit, [&](auto channels) HWY_ATTR {
@@ -87,6 +82,10 @@ HWY_INLINE void gather_row(D d, std::byte* to, const std::byte* from, int64_t st
 
 template <class D>
 bool gather_rows(D d, const Block& block) {
+  if (block.inner.steps[1] == 0) {
+    repeat_along_rows(block, sizeof(hn::TFromD<D>));
+    return true;
+  }
   for (int64_t row = 0; row < block.outer.size; ++row) {
     gather_row(d, block.at(0, row), block.at(1, row), block.inner.steps[1], block.inner.size);
   }

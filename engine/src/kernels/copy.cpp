@@ -25,7 +25,7 @@ namespace {
 constexpr int64_t kLongRunInCache = 192;
 constexpr int64_t kLongRun = 1024;
 /// Past the second-level cache memset is the faster, as it does not read the lines that it fills.
-constexpr int64_t kLongMemset = int64_t{640} << 10;
+constexpr int64_t kLongMemset = int64_t{1} << 20;
 constexpr int64_t kLongRunOfPixels = 4096;
 /// Stepped rows of this many elements keep a vector loop busy.
 constexpr int64_t kLongRow = 32;
@@ -77,7 +77,10 @@ void move_any_order(Plan& plan, int64_t unit) {
   const size_t crossing = plan.fastest_axis(1, 1);
   const Axis& row = plan.axis(0);
   const bool follows_rows = crossing == plan.rank() || row.steps[1] <= plan.axis(crossing).steps[1];
-  if (plan.rank() < 2 || (follows_rows && row.size >= kLongRow)) {
+  // A row that repeats one element needs only to fill a vector, if a block has enough of them.
+  const bool repeats = row.steps[1] == 0 && unit <= 8 && row.size * unit >= kCacheLine &&
+                       plan.axis(1).size >= kLongRow;
+  if (plan.rank() < 2 || repeats || (follows_rows && row.size >= kLongRow)) {
     return move_by_rows(plan, unit, weight);
   }
   // Short runs of pixels in a huge operand need tiles, which are fetched ahead.

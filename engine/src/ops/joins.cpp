@@ -77,7 +77,7 @@ void place_in_turn(const Tensor& result, TensorList parts, int64_t dim) {
 /// For row-major tensors of one dtype, where each row of the result is a row of each part. A band
 /// of rows is finished while it is in the cache.
 void place_by_rows(const Tensor& result, TensorList parts, int64_t dim, int64_t rows) {
-  constexpr int64_t kBandBytes = int64_t{4} << 10;
+  constexpr int64_t kBandBytes = int64_t{32} << 10;
   const int64_t row_bytes = result.sizes()[dim] * result.strides()[dim] * result.element_size();
   auto* const first_row = static_cast<std::byte*>(result.data_ptr());
   const auto place_band = [&](int64_t top, int64_t height) {
@@ -90,7 +90,7 @@ void place_by_rows(const Tensor& result, TensorList parts, int64_t dim, int64_t 
       to += width;
     }
   };
-  if (rows * row_bytes <= 4 * kBandBytes) return place_band(0, rows);
+  if (rows * row_bytes <= kBandBytes) return place_band(0, rows);
   const int64_t height = std::max<int64_t>(kBandBytes / row_bytes, 8);
   kernels::parallel_for(rows, 2 * row_bytes, [&](int64_t begin, int64_t end) {
     for (int64_t top = begin; top < end; top += height)
