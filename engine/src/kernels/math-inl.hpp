@@ -247,6 +247,7 @@ class VectorLoop {
     }
   }
 
+  /// In one pass, for operands with any steps.
   static STRIDED_FLATTEN void stepped_rows(const Block& block) {
     const hn::CappedTag<Last, 4> d;
     constexpr int64_t kLanes = hn::MaxLanes(d);

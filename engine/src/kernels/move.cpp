@@ -43,8 +43,9 @@ struct BothEnds {
 struct Long {
   int64_t unit;
   HWY_INLINE void operator()(std::byte* to, const std::byte* from) const {
-    if (unit > 1024) return static_cast<void>(std::memcpy(to, from, unit));
     const hn::ScalableTag<uint8_t> d;
+    // memcpy's string instructions are slow to start.
+    if (unit > 256 * HWY_MAX_BYTES) return static_cast<void>(std::memcpy(to, from, unit));
     const int64_t last = unit - hn::Lanes(d);
     for (int64_t at = 0; at < last; at += hn::Lanes(d)) store(load(d, from + at), d, to + at);
     store(load(d, from + last), d, to + last);
