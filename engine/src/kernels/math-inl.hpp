@@ -130,8 +130,9 @@ STRIDED_INLINE hn::Vec<D> load_spaced(D d, const std::byte* from, int64_t step) 
     return load(d, from);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(d, load_spaced(half, from + hn::MaxLanes(half) * step, step),
-                       load_spaced(half, from, step));
+    // Unqualified, as the scalar target lacks it.
+    return Combine(d, load_spaced(half, from + hn::MaxLanes(half) * step, step),
+                   load_spaced(half, from, step));
   }
 }
 
@@ -139,10 +140,11 @@ STRIDED_INLINE hn::Vec<D> load_spaced(D d, const std::byte* from, int64_t step) 
 template <class T, class D, class V>
 STRIDED_INLINE void store_spaced(V values, D d, std::byte* to, int64_t step) {
   if (step == sizeof(T)) return store_elements<T>(values, d, to);
-  HWY_ALIGN std::byte dense[hn::MaxLanes(D())][sizeof(T)];
+  constexpr int64_t kLanes = hn::MaxLanes(D());
+  HWY_ALIGN std::byte dense[kLanes][sizeof(T)];
   store_elements<T>(values, d, dense[0]);
 #pragma GCC unroll 4
-  for (size_t i = 0; i < hn::MaxLanes(D()); ++i) std::memcpy(to + i * step, dense[i], sizeof(T));
+  for (int64_t i = 0; i < kLanes; ++i) std::memcpy(to + i * step, dense[i], sizeof(T));
 }
 
 /// Every element goes through `of_vectors`, so a result does not depend on where its inputs lie.
