@@ -6,10 +6,12 @@
 
 #include "kernels/copy.hpp"
 #include "kernels/matrix.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/scratch.hpp"
 #include "kernels/short_run.hpp"
 #include "layout/arithmetic.hpp"
 #include "layout/dense.hpp"
+#include "strided/threads.hpp"
 
 namespace strided::kernels {
 namespace {
@@ -208,18 +210,38 @@ void multiply(IntArrayRef batch, const ProductShape& shape, const Strided& targe
   const bool by_pairs = suits_pairs(batch, shape, target, left, right, adds);
   const ScalarType as = by_pairs ? kBFloat16 : product_dtype(target.dtype);
   const bool widens = as != target.dtype;
-  const bool copies =
-      widens ? !is_read_as_stored(shape, left, right) : needs_pieces(batch, shape, left, right);
+  const int64_t results = count_of(batch) * shape.rows * shape.columns;
+  // Float16s are slow to widen one by one.
+  const bool is_tiny =
+      saturating_product(results, shape.depth) < 2 * kTinyProduct && target.dtype != kHalf;
+  const bool copies = widens ? !is_tiny && !is_read_as_stored(shape, left, right)
+                             : needs_pieces(batch, shape, left, right);
   if (!widens && !copies) return multiply_batches(batch, shape, target, left, right, adds);
 
-  Pieces pieces(shape, left, right, as, copies, adds);
-  const int64_t results = count_of(batch) * shape.rows * shape.columns;
   const bool has_vector = std::min(shape.rows, shape.columns) == 1;
   // Sums of pairs are rounded as they are stored, so they must be whole by then.
   if (copies && !by_pairs && results <= (has_vector ? kLongestVectorResult : kFewResults)) {
-    return pieces.along_depth(batch, target, left, right);
+    return Pieces(shape, left, right, as, copies, adds).along_depth(batch, target, left, right);
   }
-  pieces.along_first_dim(batch, target, left, right);
+  const int64_t count = batch.empty() ? shape.rows : batch[0];
+  const auto run = [&](int64_t begin, int64_t end) {
+    DimVector own(batch);
+    ProductShape part = shape;
+    (batch.empty() ? part.rows : own[0]) = end - begin;
+    Pieces(part, left, right, as, copies, adds)
+        .along_first_dim(own, from(target, 0, begin), from(left, 0, begin),
+                         batch.empty() ? right : from(right, 0, begin));
+  };
+  // Threads take whole pieces, which then stay in one cache, unless the products share out better.
+  const bool shares_pieces = count >= 4 * get_num_threads() &&
+                             (!batch.empty() || shape.depth <= shape.rows) &&
+                             (!has_blas_for(as, shape) || blas_starts_no_threads(as, shape));
+  if (!shares_pieces) return run(0, count);
+  // Each result and each element on the left is moved, and a vector multiplies many at once.
+  const int64_t bytes_each =
+      saturating_product(results / count / shape.columns,
+                         8 * (shape.depth + shape.columns) + shape.depth * shape.columns / 16);
+  parallel_for(count, bytes_each, run);
 }
 
 }  // namespace strided::kernels
