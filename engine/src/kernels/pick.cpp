@@ -9,6 +9,7 @@
 #include "kernels/copy.hpp"
 #include "kernels/math.hpp"
 #include "kernels/move.hpp"
+#include "kernels/parallel.hpp"
 #include "kernels/plan.hpp"
 #include "kernels/short_run.hpp"
 #include "kernels/walks.hpp"
@@ -22,6 +23,8 @@ constexpr int64_t kShortRow = 8;
 /// A slice of this many elements is worth a call of a kernel that knows more layouts.
 constexpr int64_t kLargeSlice = 512;
 constexpr int64_t kMostCells = 256;
+/// So few elements are done sooner than a better order is found.
+constexpr int64_t kFewPicks = 128;
 
 /// Two writes meet only if they differ just along axes on which the target has step 0. Those must
 /// keep their order, and the rest may go anywhere.
@@ -89,6 +92,11 @@ void lead_with_near_axes(Plan& plan, size_t indexed, const Locators& locators) {
   }
 }
 
+bool is_long_dense_row(const Axis& row, int64_t unit) {
+  return row.steps[kTarget] == unit && row.steps[kSource] == unit &&
+         row.size * unit >= kCacheLine && !Locators::vary_along(row);
+}
+
 /// Blocks that `walk` can take, in an order that is still the plan's.
 void cut_in_order(Plan& plan) {
   if (!Locators::vary_along(plan.axis(0))) return plan.tile(kWhole, kBatch);
@@ -104,9 +112,8 @@ void cut_for_speed(Plan& plan, size_t indexed, int64_t unit, int64_t looked_up_s
   const auto crosses = [&](size_t k) {
     return inner.steps[k] >= kCacheLine && outer.steps[k] < kCacheLine;
   };
-  const bool has_dense_slices =
-      !Locators::vary_along(inner) && inner.steps[kTarget] == unit && inner.steps[kSource] == unit;
-  if (outer.size < kShortRow && !has_dense_slices) return plan.tile(kBatch / 4, kShortRow);
+  if (outer.size < kShortRow && !is_long_dense_row(inner, unit))
+    return plan.tile(kBatch / 4, kShortRow);
   if (!Locators::vary_along(inner)) {
     return plan.tile(crosses(kTarget) || crosses(kSource) ? kStrip : kWhole, kBatch);
   }
@@ -137,7 +144,7 @@ class Picker {
   }
 
   bool in_any_order() {
-    if (plan_.numel() <= kMostCells / 2) return in_order();
+    if (plan_.numel() <= kFewPicks) return in_order();
     if (suits_slices()) return by_slices();
     lead_with_near_axes(plan_, indexed_, locators_);
     if (suits_table()) return by_table();
@@ -168,12 +175,10 @@ class Picker {
         nearest = std::min(nearest, axis.steps[1 - indexed_]);
       }
     }
-    const Axis& row = plan_.axis(0);
-    const bool has_long_rows = row.steps[kTarget] == unit() && row.steps[kSource] == unit() &&
-                               row.size * unit() >= kCacheLine;
     // Narrow floats are slow to add one by one.
     const bool needs_vectors = write_ == Write::Add && (dtype_ == kHalf || dtype_ == kBFloat16);
-    return slice >= (needs_vectors ? kLargeSlice / 8 : kLargeSlice) && !has_long_rows &&
+    return slice >= (needs_vectors ? kLargeSlice / 8 : kLargeSlice) &&
+           !is_long_dense_row(plan_.axis(0), unit()) &&
            (nearest >= kCacheLine || needs_vectors || plan_.numel() <= 2 * slice);
   }
 
@@ -253,11 +258,14 @@ constexpr int64_t kWeight = 2;
 bool pick(const Plan& plan, const Locators& locators, ScalarType dtype, size_t indexed,
           Write write) {
   std::atomic<bool> inside = true;
-  plan.divide(
-      [&](const Plan& part) {
-        if (!Picker(part, locators, dtype, indexed, write).in_any_order()) inside = false;
-      },
-      kWeight);
+  const auto run = [&](const Plan& part) {
+    if (!Picker(part, locators, dtype, indexed, write).in_any_order()) inside = false;
+  };
+  // Dense slices cost only their own bytes.
+  const auto unit = static_cast<int64_t>(elementSize(dtype));
+  const bool is_light =
+      is_long_dense_row(plan.axis(0), unit) && threads_for(plan.numel(), 2 * unit) == 1;
+  is_light ? run(plan) : plan.divide(run, kWeight);
   return inside;
 }
 

@@ -292,8 +292,10 @@ void prefer_long_axes(Plan& kept, Plan& reduced, const Fold& fold) {
   if (kept.rank() < 2 || kept.axis(0).size >= kShortAxis) return;
   if (fills_vector({kept.axis(0).size, kept.axis(0).steps[1]}, fold)) return;
   const size_t longest = longest_axis(kept);
-  if (is_short(reduced.axis(0).size, fold) ||
-      kept.axis(longest).steps[1] < reduced.axis(0).steps[0]) {
+  const Axis& run = reduced.axis(0);
+  const bool gathers_little =
+      run.steps[0] != size_of(fold.element) && run.size * kept.axis(0).size < 2 * kLongRow;
+  if (is_short(run.size, fold) || gathers_little || kept.axis(longest).steps[1] < run.steps[0]) {
     kept.insert_axis(0, kept.take_axis(longest));
   }
 }

@@ -35,7 +35,7 @@ struct Move {
       if (is_long) move_rows({{target, source}, row, {1, {}}}, kUnit);
       return is_long;
     }
-    if (nbytes < kPiece || nbytes > 4 * kPiece) {
+    if (nbytes < kPiece || nbytes > 8 * kPiece) {
       std::memcpy(target, source, nbytes);
       return true;
     }
@@ -184,8 +184,13 @@ bool walk_positions(const Block& block, const Locator locator) {
                         sizeof(int64_t)};
   const Cell steps{block.inner.steps[kTarget], block.inner.steps[kSource],
                    block.inner.steps[kPositions]};
-  return steps == kDense ? walk_positions_by<Op, kIndexed>(block, locator, kDense)
-                         : walk_positions_by<Op, kIndexed>(block, locator, steps);
+  if (steps != kDense || locator.step != Op::kUnit) {
+    return walk_positions_by<Op, kIndexed>(block, locator, steps);
+  }
+  // As a constant, the step becomes part of the addresses.
+  Locator dense = locator;
+  dense.step = Op::kUnit;
+  return walk_positions_by<Op, kIndexed>(block, dense, kDense);
 }
 
 template <class Op, size_t kIndexed>
