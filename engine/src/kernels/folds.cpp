@@ -179,7 +179,8 @@ struct Loops {
   static HWY_INLINE void add_run(D d, auto& vector, const std::byte* run, int64_t count) {
     const int64_t lanes = hn::Lanes(d);
     int64_t i = 0;
-    if constexpr (!std::is_same_v<Near, Total> && HWY_TARGET != HWY_SCALAR) {
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (!std::is_same_v<Near, Total>) {
       for (; i + 8 * lanes <= count; i += 8 * lanes) {
         const auto four = Loops<Op, Near, Near>::few_at(hn::Repartition<Near, D>(), run, i,
                                                         2 * lanes * sizeof(Element), kFour);
@@ -187,6 +188,7 @@ struct Loops {
                              Op::vectors(hn::PromoteLowerTo(d, four), hn::PromoteUpperTo(d, four)));
       }
     }
+#endif
     for (; i + 4 * lanes <= count; i += 4 * lanes) {
       vector = Op::vectors(vector, few_at(d, run, i, lanes * sizeof(Element), kFour));
     }

@@ -27,6 +27,7 @@ constexpr int64_t kShortAxis = 16;
 constexpr int64_t kLongRow = 64;
 /// This many short rows that follow each other are read as one.
 constexpr int64_t kJoinedRows = 16;
+constexpr int64_t kLongestJoinedRow = kTotalsBytes / kJoinedRows / elementSize(kComplexDouble);
 /// How many elements reach a total one after another, before they are halved instead.
 constexpr int64_t kLeafAcross = 16384;
 constexpr int64_t kLeafDown = 256;
@@ -86,26 +87,36 @@ struct Box {
   }
 };
 
+/// Which of a fold's loops runs. kJoined is `down`, on several rows as one.
+enum class Way : uint8_t { kAcross, kDown, kJoined, kTogether };
+
+Way way_for(const Fold& fold, ScalarType stored, Span kept, const Box& whole) {
+  const Span reduced = whole.span(0);
+  const bool is_read_in_place = stored == fold.element && kept.step == size_of(stored);
+  // The totals' elements alternate, as a pixel's channels do.
+  if (is_read_in_place && kept.size > 1 && kept.size <= kLongestJoinedRow &&
+      reduced.step == kept.size * kept.step && reduced.size >= kShortAxis * kJoinedRows) {
+    return Way::kJoined;
+  }
+  const auto gap = [](Span span) { return span.step == 0 ? kInt64Max : span.step; };
+  const bool goes_down =
+      std::min(kept.size, reduced.size) >= kShortAxis
+          ? gap(reduced) > gap(kept) || is_short(reduced.size, fold)
+          : reduced.size < kept.size || (is_read_in_place && fills_vector(kept, fold));
+  if (goes_down) return Way::kDown;
+  const bool has_planes = whole.sizes.size() > 1 && whole.sizes[1] > kept.size &&
+                          (kept.size == 1 || gap(whole.span(1)) < gap(kept));
+  return has_planes ? Way::kTogether : Way::kAcross;
+}
+
 /// Fills a row of totals, which lie along one kept axis, each from a Box.
 class Reducer {
  public:
   Reducer(const Fold& fold, ScalarType stored, Span kept, const Box& whole)
-      : fold_(fold), stored_(stored), kept_step_(kept.step) {
-    const Span reduced = whole.span(0);
-    const auto gap = [](Span span) { return span.step == 0 ? kInt64Max : span.step; };
-    const bool both_long = std::min(kept.size, reduced.size) >= kShortAxis;
-    const bool across = both_long ? gap(reduced) <= gap(kept) && !is_short(reduced.size, fold)
-                                  : reduced.size >= kept.size &&
-                                        !(stored == fold.element && fills_vector(kept, fold));
-    const bool has_planes = whole.sizes.size() > 1 && whole.sizes[1] > kept.size &&
-                            (kept.size == 1 || gap(whole.span(1)) < gap(kept));
-    way_ = across ? (has_planes ? Way::kTogether : Way::kAcross) : Way::kDown;
-    // The totals' elements alternate, as a pixel's channels do.
-    if (stored == fold.element && kept.size > 1 && kept.size < kLongRow / 2 &&
-        kept.step == size_of(stored) && reduced.step == kept.size * kept.step &&
-        reduced.size >= 16 * kJoinedRows) {
-      way_ = Way::kJoined;
-    }
+      : fold_(fold),
+        stored_(stored),
+        kept_step_(kept.step),
+        way_(way_for(fold, stored, kept, whole)) {
     const auto [rows, columns] = plane_of(kept.size, whole);
     is_gathered_ = stored != fold.element || (columns.step != size_of(stored) && columns.size > 1);
     const int64_t unit = size_of(fold.element);
@@ -158,9 +169,6 @@ class Reducer {
   }
 
  private:
-  /// Which of the fold's loops runs.
-  enum class Way : uint8_t { kAcross, kDown, kJoined, kTogether };
-
   int64_t leaf() const {
     if (way_ == Way::kJoined) return kLeafDown * kJoinedRows;
     return way_ == Way::kDown ? kLeafDown : kLeafAcross;
