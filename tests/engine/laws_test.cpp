@@ -136,6 +136,15 @@ RC_GTEST_PROP(Laws, AWriteReadsFirstAndChangesExactlyTheAddressedCells, ()) {
   RC_ASSERT(storage_of(target) == expected);
 }
 
+TEST(Flip, ReversesShortRowsWithGapsBetweenThem) {
+  for (const ScalarType dtype : {kByte, kShort, kInt, kLong}) {
+    for (int64_t length = 1; length <= 40; ++length) {
+      const Tensor rows = arange(50 * 41).to(dtype).view({50, 41}).slice(1, 0, length);
+      ASSERT_TRUE(rows.flip(1).equal(rows.index_select(1, arange(length - 1, -1, -1)))) << length;
+    }
+  }
+}
+
 TEST(Triangles, DoNotDependOnTheLayout) {
   for (const int64_t rows : {5, 40, 300}) {
     const Tensor turned = arange(1, 3601).view({3, -1, rows}).transpose(1, 2);

@@ -375,15 +375,19 @@ bool suits_strips(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop)
 bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   if (!loop.stepped_rows || plan.axis(0).size < kLeastSteppedRow) return false;
   int64_t lead = 0;
+  bool crosses = false;
   for (size_t k = 0; k < operands.size(); ++k) {
     if (is_converted(operands[k])) return false;
-    if (k > 0) --lead;
+    // A repeated element would be loaded for every lane.
+    const bool is_repeated = plan.axis(0).steps[k] == 0;
+    if (k > 0) lead -= is_repeated ? 2 : 1;
+    if (is_repeated) continue;
     const size_t fastest = plan.fastest_axis(k);
-    if (fastest == plan.rank() || plan.axis(0).steps[k] == 0) continue;
-    // Across the rows, not even a buffer is filled by vectors.
-    if (plan.axis(fastest).steps[k] > size_of(operands[k].as)) lead += fastest == 0 ? 2 : 3;
+    if (plan.axis(fastest).steps[k] > size_of(operands[k].as)) lead += 2;
+    crosses |= fastest != 0;
   }
-  return lead > 0;
+  // Across the rows a buffer is slower to fill, which settles a tie.
+  return lead > 0 || (lead == 0 && crosses);
 }
 
 void map_by_stepping(Plan& plan, size_t operands, const Loop& loop) {

@@ -18,9 +18,6 @@ constexpr int64_t kMostSide = 1024;
 constexpr int64_t kSparsest = 4;
 /// Units that are moved one by one may each be on a page of its own, and the TLB holds few.
 constexpr int64_t kMostListed = 48;
-/// The bytes without a break that a tile should have in each operand.
-constexpr int64_t kCachedSide = 1024;
-constexpr int64_t kFetchedSide = 512;
 constexpr int64_t kSquare = Transposition::kSquare;
 
 // What the kernels' steps take, in quarters of a cycle, roughly.
@@ -121,8 +118,7 @@ class Permutation {
       : plan_(plan),
         unit_(unit),
         whole_bytes_(whole_bytes),
-        traffic_(whole_bytes * spread < kHugeBytes ? Traffic::Cached : Traffic::Fetched),
-        side_(traffic_ == Traffic::Cached ? kCachedSide : kFetchedSide) {}
+        traffic_(whole_bytes * spread < kHugeBytes ? Traffic::Cached : Traffic::Fetched) {}
 
   void run() const {
     if (plan_.axis(0).steps[0] != unit_ || unit_ > kSquare ||
@@ -140,7 +136,7 @@ class Permutation {
   }
 
  private:
-  int64_t side_cells() const { return std::clamp<int64_t>(side_ / unit_, 4, kMostSide / 2); }
+  int64_t side_cells() const { return std::clamp<int64_t>(kTileSide / unit_, 4, kMostSide / 2); }
 
   /// The shorter side has the first pick of each axis.
   void share_axes(Run& columns, Run& rows) const {
@@ -180,7 +176,7 @@ class Permutation {
     const Transposition shape{unit_, columns.offsets(), rows.offsets(),
                               rows.units() < rows.length()};
     const bool streams = is_worth_streaming(patch, columns, rows);
-    each_tile(plan_, unit_, patch, side_, streams ? Traffic::Streamed : traffic_,
+    each_tile(plan_, unit_, patch, streams ? Traffic::Streamed : traffic_,
               [&](const Tile& tile) { transpose(tile, shape); });
     if (streams) finish_streaming();
   }
@@ -217,7 +213,7 @@ class Permutation {
     Shuffle shape;
     const double most = most_windows(run.units());
     if (most < 1 || !shape.cover(run.offsets(), unit_, static_cast<size_t>(most))) return false;
-    each_tile(plan_, unit_, patch, side_, traffic_, [&](const Tile& tile) { shape.move(tile); });
+    each_tile(plan_, unit_, patch, traffic_, [&](const Tile& tile) { shape.move(tile); });
     return true;
   }
 
@@ -231,7 +227,7 @@ class Permutation {
     // A loop over a few units costs more than a patch for each.
     const bool is_short = run.length() < 8;
     const IntArrayRef offsets = run.offsets().slice(0, is_short ? 1 : run.length());
-    each_tile(plan_, unit_, is_short ? Box(plan_) : patch, side_, traffic_,
+    each_tile(plan_, unit_, is_short ? Box(plan_) : patch, traffic_,
               [&](const Tile& tile) { gather_units(tile, offsets, step, unit_); });
   }
 
@@ -239,7 +235,6 @@ class Permutation {
   int64_t unit_;
   int64_t whole_bytes_;
   Traffic traffic_;
-  int64_t side_;
 };
 
 }  // namespace

@@ -28,7 +28,7 @@ class RowShuffle {
  public:
   RowShuffle(const Axis& row, const Axis& rows) {
     const int64_t row_bytes = row.size * Unit;
-    if (HWY_TARGET == HWY_SCALAR || row_bytes > kWindow || rows.size * row_bytes < 2 * kWindow ||
+    if (HWY_TARGET == HWY_SCALAR || row_bytes > kWindow || rows.size * row_bytes < kWindow ||
         std::abs(row.steps[1]) != Unit || std::abs(rows.steps[1]) != row_bytes ||
         row.steps[0] != Unit || rows.steps[0] != row_bytes) {
       return;

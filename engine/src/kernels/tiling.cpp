@@ -132,15 +132,15 @@ int64_t even_span(int64_t size, int64_t wanted, int64_t grain) {
   return best;
 }
 
-void each_tile(const Plan& plan, int64_t unit, const Box& patch, int64_t side, Traffic traffic,
+void each_tile(const Plan& plan, int64_t unit, const Box& patch, Traffic traffic,
                FunctionRef<const Tile&> body) {
   const SourceOrder source_order(plan);
   const ArrayRef<uint8_t> target_order(kTargetOrder.data(), plan.rank());
   Tiling tiling(plan, unit, patch);
   // A line's worth of the target comes first, in case the list fills up.
   tiling.grow(target_order, kCacheLine);
-  tiling.grow(source_order.axes(), side);
-  tiling.grow(target_order, side);
+  tiling.grow(source_order.axes(), kTileSide);
+  tiling.grow(target_order, kTileSide);
   tiling.grow_to_volume(kLeastTileBytes);
 
   // A tile moves once the next is known. What is fetched is the end of each of that one's lines,

@@ -11,6 +11,9 @@
 
 namespace strided::kernels {
 
+/// The bytes without a break that a tile should have in each operand.
+inline constexpr int64_t kTileSide = 512;
+
 /// How much of each of a plan's axes a box takes, from 1 to all of it.
 class Box {
  public:
@@ -39,9 +42,9 @@ class SourceOrder {
 /// It is `size` itself or a multiple of `grain`, which is at most `wanted`.
 int64_t even_span(int64_t size, int64_t wanted, int64_t grain);
 
-/// Covers the plan with tiles of one shape, made of `patch`es and `side` bytes long in both
+/// Covers the plan with tiles of one shape, made of `patch`es and kTileSide bytes long in both
 /// operands. The last along an axis steps back to end where the axis does.
-void each_tile(const Plan& plan, int64_t unit, const Box& patch, int64_t side, Traffic traffic,
+void each_tile(const Plan& plan, int64_t unit, const Box& patch, Traffic traffic,
                FunctionRef<const Tile&> body);
 
 }  // namespace strided::kernels
