@@ -177,8 +177,10 @@ class Picker {
     }
     // Narrow floats are slow to add one by one.
     const bool needs_vectors = write_ == Write::Add && (dtype_ == kHalf || dtype_ == kBFloat16);
-    return slice >= (needs_vectors ? kLargeSlice / 8 : kLargeSlice) &&
-           !is_long_dense_row(plan_.axis(0), unit()) &&
+    // The general loop takes longer to start than a copy.
+    const int64_t least =
+        needs_vectors ? kLargeSlice / 8 : kLargeSlice * (write_ == Write::Add ? 4 : 1);
+    return slice >= least && !is_long_dense_row(plan_.axis(0), unit()) &&
            (nearest >= kCacheLine || needs_vectors || plan_.numel() <= 2 * slice);
   }
 
