@@ -54,6 +54,26 @@ uint16_t least_size(const Block& block) {
   return std::min(hn::ReduceMin(d, least), hn::GetLane(least_alone));
 }
 
+/// Makes a row of pairs of each two dense rows. Those of `pairs` have room for whole vectors.
+void pair_rows(const Matrix& pairs, const Matrix& matrix, int64_t depth, int64_t width) {
+  const hn::ScalableTag<uint32_t> d;
+  const int64_t lanes = hn::Lanes(d);
+  for (int64_t row = 0; row < depth; row += 2) {
+    for (int64_t i = 0; i < width; i += lanes) {
+      const auto halves_of = [&](int64_t own) HWY_ATTR {
+        if (own == depth) return hn::Zero(d);
+        const std::byte* from = matrix.data + (own * matrix.row_stride + i) * sizeof(uint16_t);
+        const hn::Rebind<uint16_t, decltype(d)> narrow;
+        return hn::PromoteTo(d, i + lanes <= width
+                                    ? load(narrow, from)
+                                    : load_elements<uint16_t>(narrow, from, width - i));
+      };
+      store(hn::Or(halves_of(row), hn::ShiftLeft<16>(halves_of(row + 1))), d,
+            pairs.data + (row / 2 * pairs.row_stride + i) * sizeof(uint32_t));
+    }
+  }
+}
+
 /// The depth and the strides of the two matrices count pairs.
 void pairs_kernel([[maybe_unused]] const MatrixProduct& product,
                   [[maybe_unused]] int64_t target_stride) {
@@ -83,6 +103,7 @@ namespace {
 
 HWY_EXPORT(pairs_are_native);
 HWY_EXPORT(least_size);
+HWY_EXPORT(pair_rows);
 HWY_EXPORT(pairs_kernel);
 
 constexpr int64_t kUnit = sizeof(BFloat16);
@@ -103,6 +124,10 @@ Matrix paired(Scratch& scratch, const Matrix& matrix, int64_t depth, int64_t wid
   const int64_t pitch = by_columns ? height : divide_up(width, kLine) * kLine;
   const Matrix pairs{scratch.reserve(pitch * (by_columns ? width : height), kPairBytes),
                      by_columns ? 1 : pitch, by_columns ? pitch : 1};
+  if (!by_columns && matrix.column_stride == 1) {
+    HWY_DYNAMIC_DISPATCH(pair_rows)(pairs, matrix, depth, width);
+    return pairs;
+  }
   const int64_t down = 2 * pairs.row_stride;
   const int64_t along = 2 * pairs.column_stride;
   if (depth > 1) {
