@@ -191,7 +191,7 @@ bool Plan::keep_part(int part, int parts) {
 
 void Plan::divide(FunctionRef<const Plan&> body, int64_t weight) const {
   const int parts = threads_for(numel(), bytes_per_element_ * weight);
-  if (parts == 1) return body(*this);
+  if (parts == 1 || axis_to_divide() == rank_) return body(*this);
   run_parts(parts, [&](int part) {
     Plan own(*this);
     if (own.keep_part(part, parts)) body(own);
