@@ -284,7 +284,7 @@ TEST_P(Loops, TakeComplexNumbersInParts) {
 TEST_P(Loops, TakeSteppedRowsAndColumnsOfEveryLengthAndLeaveTheGaps) {
   for (const ScalarType dtype : {kByte, kHalf, kInt, kDouble, kComplexDouble}) {
     for (int64_t step = 1; step <= 5; ++step) {
-      for (const int64_t length : {15, 16, 17, 31, 33, 64, 65, 130, 2100}) {
+      for (const int64_t length : {9, 15, 16, 17, 31, 33, 64, 65, 130, 2100}) {
         const int64_t pitch = length * step + 1;
         std::vector<int64_t> cells(11 * pitch);
         for (size_t i = 0; i < cells.size(); ++i) cells[i] = static_cast<int64_t>(i * 7 % 61);

@@ -357,10 +357,12 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
 /// Whether the plan's rows are long enough to be taken one by one, and run along every operand.
 bool suits_strips(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   const Axis& row = plan.axis(0);
-  // Boxes cost more than tiles, so where only they remain, a row that fills a vector will do.
-  const bool fills_a_vector = loop.stepped_rows && row.size * 8 >= kCacheLine;
-  if (row.size < shortest_row(loop) && (!fills_a_vector || suits_tiles(plan, operands.size()))) {
-    return false;
+  if (row.size < shortest_row(loop)) {
+    // A row that fills a vector will do, where the rival is boxes or a pass for the output.
+    const bool fills_a_vector = loop.stepped_rows && row.size * 8 >= kCacheLine;
+    const bool spares_a_pass =
+        row.steps[0] == size_of(operands[0].as) && plan.axis(1).steps[0] != row.size * row.steps[0];
+    if (!fills_a_vector || (!spares_a_pass && suits_tiles(plan, operands.size()))) return false;
   }
   if (would_stall(plan.data(), row)) return false;
   for (size_t k = 0; k < operands.size(); ++k) {

@@ -62,7 +62,10 @@ void shuffle_pixels(const Tensor& target, const Tensor& source, int64_t factor, 
                                  wide.stride(-1), times(wide.stride(-1), factor)});
   const kernels::Strided to = elements_of(target, to_wide ? in_wide : in_deep);
   const kernels::Strided from = elements_of(source, to_wide ? in_deep : in_wide);
-  if (channel != 1 || channels >= kFewChannels) return kernels::copy(sizes, to, from);
+  constexpr int64_t kShortestRow = 8;
+  if (channel != 1 || channels >= kFewChannels || deep.size(-1) < kShortestRow) {
+    return kernels::copy(sizes, to, from);
+  }
   // With few channels last, a patch is too small a tile. One row of them stays in the cache.
   const int64_t unit = target.element_size();
   kernels::Plan(sizes, {to, from}, kernels::Order::RowMajor)
