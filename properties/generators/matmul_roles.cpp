@@ -10,6 +10,9 @@ namespace {
 /// A right operand is kept to about this many elements, and a product to this many terms.
 constexpr int64_t kMostElements = 20'000;
 constexpr int64_t kMostTerms = 1'000'000;
+/// But now and then a deep one has this many, and so is cut into panels or among threads.
+constexpr int64_t kMostElementsIfWide = 300'000;
+constexpr int64_t kLeastDeep = 120;
 
 bool is_bool(DType dtype) { return dtype == DType::kBool; }
 bool is_number(DType dtype) { return dtype != DType::kBool; }
@@ -20,7 +23,7 @@ Value left_operand(Draw& draw) {
   if (!draw.dice.one_in(8)) return draw.maybe_flipped(draw.pick(kLowest, kHighest, wanted), wanted);
   // Deep enough for a kernel to work in several panels, or with no terms at all.
   Ints sizes(std::clamp<int64_t>(2, kLowest, kHighest), draw.dice.between(1, 5));
-  sizes.back() = draw.dice.one_in(3) ? 0 : draw.dice.between(120, 1100);
+  sizes.back() = draw.dice.one_in(3) ? 0 : draw.dice.between(kLeastDeep, 1100);
   return draw.bench.make(sizes, draw.bench.dtype(wanted));
 }
 
@@ -34,11 +37,14 @@ int64_t depth_of(const TensorState& left) { return left.rank() > 0 ? left.sizes.
 
 /// Mostly small; often around the width of a vector or a panel.
 int64_t draw_columns(Dice& dice, const TensorState& left, int64_t batch = 1) {
+  const auto most = [&](int64_t elements) {
+    return std::max<int64_t>(1, std::min(elements / std::max<int64_t>(batch * depth_of(left), 1),
+                                         kMostTerms / std::max<int64_t>(left.numel(), 1)));
+  };
+  if (depth_of(left) >= kLeastDeep && dice.one_in(12)) return most(kMostElementsIfWide);
   const int64_t columns = dice.one_in(4) ? dice.among({7, 8, 9, 16, 17, 33, 40, 65, 130, 260})
                                          : dice.weighted({1, 6, 6, 6, 4, 3});
-  const int64_t most = std::min(kMostElements / std::max<int64_t>(batch * depth_of(left), 1),
-                                kMostTerms / std::max<int64_t>(left.numel(), 1));
-  return std::min(columns, std::max<int64_t>(most, 1));
+  return std::min(columns, most(kMostElements));
 }
 
 Ints batch_of(const TensorState& left) {
