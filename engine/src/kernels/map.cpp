@@ -15,6 +15,7 @@
 #include "kernels/repeat.hpp"
 #include "kernels/short_run.hpp"
 #include "kernels/strips.hpp"
+#include "kernels/transpose.hpp"
 
 namespace strided::kernels {
 namespace {
@@ -387,6 +388,8 @@ bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loo
     const size_t fastest = plan.fastest_axis(k);
     if (plan.axis(fastest).steps[k] > size_of(operands[k].as)) lead += 2;
     crosses |= fastest != 0;
+    // The lines of such a row push each other out of the cache before the next row uses them.
+    if (fastest != 0 && plan.axis(0).steps[k] % kConflictingStep == 0) return false;
   }
   // Across the rows a buffer is slower to fill, which settles a tie.
   return lead > 0 || (lead == 0 && crosses);

@@ -53,7 +53,7 @@ void order_writes(Plan& plan, int64_t looked_up_step) {
 
 /// Leads with the axis along which a step uses up the least of the operands' cache lines. Each
 /// next one best uses the rest of the lines that those before it pass over.
-void lead_with_near_axes(Plan& plan, size_t indexed, const Locators& locators) {
+void lead_with_near_axes(Plan& plan, size_t indexed, const Locators& locators, Write write) {
   // What starting a row or a block costs, as bytes.
   constexpr int64_t kRowBytes = 256;
   constexpr int64_t kBlockBytes = 4096;
@@ -62,8 +62,10 @@ void lead_with_near_axes(Plan& plan, size_t indexed, const Locators& locators) {
     // Lines that lie so far apart push each other out of the cache.
     const bool is_looked_up = k == indexed && Locators::vary_along(axis);
     const bool spans_many = is_looked_up && step == 0 && locators.range() > kCacheLine;
-    if ((step != 0 || spans_many) && (spans_many ? locators.step() : step) % 1024 == 0)
-      return 4 * kCacheLine;
+    if ((step != 0 || spans_many) && (spans_many ? locators.step() : step) % 1024 == 0) {
+      // Worse, a load waits for the store before it if the two are a multiple of 4 KiB apart.
+      return (write == Write::Add && k == kTarget ? 16 : 4) * kCacheLine;
+    }
     if (is_looked_up) {
       step = step == 0 ? locators.step()
                        : std::min(step, kCacheLine) * std::min(locators.range(), kCacheLine);
@@ -146,7 +148,7 @@ class Picker {
   bool in_any_order() {
     if (plan_.numel() <= kFewPicks) return in_order();
     if (suits_slices()) return by_slices();
-    lead_with_near_axes(plan_, indexed_, locators_);
+    lead_with_near_axes(plan_, indexed_, locators_, write_);
     if (suits_table()) return by_table();
     cut_for_speed(plan_, indexed_, unit(), locators_.step());
     return by_blocks();

@@ -95,7 +95,8 @@ Way way_for(const Fold& fold, ScalarType stored, Span kept, const Box& whole) {
   const bool is_read_in_place = stored == fold.element && kept.step == size_of(stored);
   // The totals' elements alternate, as a pixel's channels do.
   if (is_read_in_place && kept.size > 1 && kept.size <= kLongestJoinedRow &&
-      reduced.step == kept.size * kept.step && reduced.size >= kShortAxis * kJoinedRows) {
+      reduced.step == kept.size * kept.step &&
+      reduced.size >= (fills_vector(kept, fold) ? kShortAxis : 4) * kJoinedRows) {
     return Way::kJoined;
   }
   const auto gap = [](Span span) { return span.step == 0 ? kInt64Max : span.step; };
