@@ -109,8 +109,8 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
   const std::array all{operands.values, operands.source,
                        operands.indices.value_or(operands.values)};
   const Plan plan(others, all, Order::Source);
-  const bool side_by_side =
-      length <= loop.short_length && plan.numel() >= kFewColumns && count_of(sizes) > kFewElements;
+  const bool side_by_side = length <= loop.short_length &&
+                            plan.numel() >= (count_of(sizes) > kFewElements ? 1 : 2) * kFewColumns;
 
   const auto lines_in = [&](int64_t nbytes) {
     return std::max<int64_t>(nbytes / unit / length, 1);

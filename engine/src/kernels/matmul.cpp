@@ -72,7 +72,8 @@ bool needs_pieces(IntArrayRef batch, const ProductShape& shape, const Strided& l
     return rows * columns >= kLeastScaledRow && down(matrix) > 1 && across(matrix) > 1 &&
            saturating_product(rows * columns, depth) > kInputPiece;
   }
-  return rows > 2 && depth > 1 && depth * columns <= kSmallMatrix &&
+  const bool is_copied = rows > 2 || std::min(down(right), across(right)) > 1;
+  return is_copied && depth > 1 && depth * columns <= kSmallMatrix &&
          count_of(batch) >= kLeastBatch &&
          saturating_product(rows, depth * columns) > kTinyProduct &&
          (reads_columns(shape, right) ? down(right) : across(right)) > 1;
