@@ -123,12 +123,26 @@ TEST_P(Reductions, ShortRowsThatFollowEachOtherAreReadAsOne) {
   }
 }
 
-// Four floats are added as floats, so a sum is off by two roundings and the last, however long.
+// A sum is off by its last rounding alone, however long.
 TEST_P(Reductions, LongFloatSumsDoNotDrift) {
   const Tensor x = (arange(1 << 20, kDouble).sin() + 1.5).to(kFloat).view({-1, 32});
   for (const Ints& dims : {Ints{0}, Ints{0, 1}}) {
     const Tensor errors = x.sum(dims).to(kDouble) / x.to(kDouble).sum(dims) - 1;
-    EXPECT_LE(errors.abs().max().item<double>(), 3 * 0x1p-24);
+    EXPECT_LE(errors.abs().max().item<double>(), 1.001 * 0x1p-24);
+  }
+}
+
+TEST_P(Reductions, NoPartialTotalOfFloatsOverflows) {
+  for (const int64_t run : {1, 2, 4, 8, 16, 32, 64}) {
+    const auto halves = [&](double first, double second) {
+      return cat({full({run, 64}, first), full({run, 64}, second)});
+    };
+    for (const Tensor& x : {halves(3e38, -3e38), halves(3e38, -3e38).t().contiguous().t()}) {
+      EXPECT_EQ(x.sum().item<double>(), 0) << run;
+      EXPECT_TRUE(x.sum(0).eq(0).all().item<bool>()) << run;
+    }
+    if (run > 8) continue;
+    EXPECT_TRUE(halves(0x1p100, 0x1p-100).prod(0).eq(1).all().item<bool>()) << run;
   }
 }
 

@@ -116,11 +116,8 @@ struct Loops {
   /// A sum of complex numbers is two sums of real ones.
   static constexpr bool kAddsParts = kIsComplex<Total> && std::is_same_v<Op, Sum>;
 
-  /// Widening a float takes longer than combining it, so four are combined before that.
-  using Near = std::conditional_t<std::is_same_v<Element, float>, float, Total>;
-
-  static HWY_INLINE Near number_at(const std::byte* run, int64_t index) {
-    return static_cast<Near>(element_at<Element>(run, index));
+  static HWY_INLINE Total number_at(const std::byte* run, int64_t index) {
+    return static_cast<Total>(element_at<Element>(run, index));
   }
 
   template <class D>
@@ -147,15 +144,16 @@ struct Loops {
   template <class D>
   static HWY_INLINE auto few_at(D d, const std::byte* run, int64_t index, int64_t step, auto count,
                                 auto... part) {
-    const hn::Rebind<LaneFor<Near>, D> near;
-    const auto vector =
-        few([&](int64_t n) HWY_ATTR { return vector_at(near, run + n * step, index, part...); },
-            [](auto a, auto b) HWY_ATTR { return Op::vectors(a, b); }, count);
-    if constexpr (std::is_same_v<Near, Total>) {
-      return vector;
-    } else {
-      return hn::PromoteTo(d, vector);
-    }
+    const auto combine = [&](auto a, auto b) HWY_ATTR {
+      if constexpr (HWY_NATIVE_FMA && std::is_same_v<Op, Sum> && sizeof(Element) < sizeof(Total)) {
+        // The same sum, on the multipliers, as widening keeps the adders busy.
+        return hn::MulAdd(a, hn::Set(d, 1), b);
+      } else {
+        return Op::vectors(a, b);
+      }
+    };
+    return few([&](int64_t n) HWY_ATTR { return vector_at(d, run + n * step, index, part...); },
+               combine, count);
   }
 
   static HWY_INLINE void add_to(std::byte* totals, int64_t index, Total value) {
@@ -179,16 +177,6 @@ struct Loops {
   static HWY_INLINE void add_run(D d, auto& vector, const std::byte* run, int64_t count) {
     const int64_t lanes = hn::Lanes(d);
     int64_t i = 0;
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (!std::is_same_v<Near, Total>) {
-      for (; i + 8 * lanes <= count; i += 8 * lanes) {
-        const auto four = Loops<Op, Near, Near>::few_at(hn::Repartition<Near, D>(), run, i,
-                                                        2 * lanes * sizeof(Element), kFour);
-        vector = Op::vectors(vector,
-                             Op::vectors(hn::PromoteLowerTo(d, four), hn::PromoteUpperTo(d, four)));
-      }
-    }
-#endif
     for (; i + 4 * lanes <= count; i += 4 * lanes) {
       vector = Op::vectors(vector, few_at(d, run, i, lanes * sizeof(Element), kFour));
     }
@@ -222,7 +210,7 @@ struct Loops {
       Total total = Op::template kIdentity<Total>;
       for (int64_t row = 0; row < rows; ++row) {
         for (int64_t i = 0; i < columns; ++i) {
-          total = Op::numbers(total, Total(number_at(data + row * pitch, i)));
+          total = Op::numbers(total, number_at(data + row * pitch, i));
         }
       }
       return total;
@@ -264,7 +252,7 @@ struct Loops {
     for (; i < count; ++i) {
       add_to(totals, i,
              few([&](int64_t n) HWY_ATTR { return number_at(run + n * pitch, i); },
-                 [](Near a, Near b) HWY_ATTR { return Op::numbers(a, b); }, height));
+                 [](Total a, Total b) HWY_ATTR { return Op::numbers(a, b); }, height));
     }
   }
 

@@ -3,8 +3,8 @@
 // `keepdim` leaves them at size 1. A `dtype` converts the elements first.
 
 /// No dims, or an empty list, means all. Integers and bools give int64, and wrap. Floats are added
-/// pairwise in double (16-bit ones in float32, and float32 ones after fours of them are added as
-/// they are), in an order that does not depend on the number of threads.
+/// pairwise in double (16-bit ones in float32), in an order that does not depend on the number of
+/// threads.
 Tensor sum(std::optional<ScalarType> dtype = std::nullopt) const;
 Tensor sum(OptionalIntArrayRef dim, bool keepdim = false,
            std::optional<ScalarType> dtype = std::nullopt) const;
@@ -12,8 +12,7 @@ Tensor sum(OptionalIntArrayRef dim, bool keepdim = false,
 Tensor mean(std::optional<ScalarType> dtype = std::nullopt) const;
 Tensor mean(OptionalIntArrayRef dim, bool keepdim = false,
             std::optional<ScalarType> dtype = std::nullopt) const;
-/// Integers and bools give int64, and wrap. Floats are multiplied in double, after fours of them
-/// are multiplied in float32 if they are no wider.
+/// Integers and bools give int64, and wrap. Floats are multiplied in double.
 Tensor prod(std::optional<ScalarType> dtype = std::nullopt) const;
 Tensor prod(int64_t dim, bool keepdim = false,
             std::optional<ScalarType> dtype = std::nullopt) const;
