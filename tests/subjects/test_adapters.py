@@ -36,7 +36,7 @@ def test_a_device_is_used_or_else_named_as_the_cause(checker):
 )
 def test_real_differences_are_found_and_shrunk(checker, mode, op, expected, actual):
     flags = ("--ops", op, "--ignore", "error-message,error-type,inert-strides")
-    checker.check(adapter("pytorch", "--mode", mode), *flags, *PATIENT, programs=60)
+    checker.check(adapter("pytorch", "--mode", mode), *flags, *PATIENT, programs=200)
     assert any(
         found["op"] == op
         and found["expected"].startswith(expected)
