@@ -80,3 +80,9 @@ print(x)
 x = torch.zeros(3, dtype=torch.int64)
 x.unfold(0, 2, 1).index_copy_(0, torch.tensor([0, 1]), values)
 print(x)
+
+# Every term counts where elements share a cell, though the view spans as many cells as elements.
+x = torch.zeros(8, dtype=torch.float16)
+ones = torch.ones(2, 2, 2, dtype=torch.float16)
+x.as_strided((2, 2, 2), (1, 1, 5)).index_add_(0, torch.tensor([0, 1]), ones)
+print(x)
