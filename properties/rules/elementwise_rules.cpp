@@ -139,11 +139,37 @@ Tolerance elementary(const Call& call, int32_t /*item*/) {
   });
 }
 
+/// The positions of the result at which the base or the exponent is a signalling NaN.
+std::vector<bool> signalling_positions(const Call& call) {
+  std::vector<bool> found(call.output()->numel());
+  for (const TensorState* tensor : {call.operand("self"), call.operand("exponent")}) {
+    if (!tensor || !is_floating(tensor->dtype)) continue;
+    // The highest bit of the fraction.
+    const int64_t quiet_bit = -std::ilogb(epsilon_of(tensor->dtype)) - 1;
+    CellWalk cells(*tensor, call.output()->sizes);
+    for (size_t position = 0; position < found.size(); ++position) {
+      const int64_t cell = cells.next();
+      const std::byte byte = (*tensor->memory)[cell * element_size(tensor->dtype) + quiet_bit / 8];
+      const bool is_quiet = (std::to_integer<int>(byte) >> quiet_bit % 8 & 1) != 0;
+      if (!is_quiet && std::isnan(as_double(value_in(*tensor, cell)))) found[position] = true;
+    }
+  }
+  return found;
+}
+
 Tolerance power(const Call& call, int32_t /*item*/) {
   Operands operands(call);
   if (operands.is_integer) return {};
-  return with_operands(std::move(operands), [](const Operands& all, Complex a, Complex b,
-                                               const Number& expected, const Number& actual) {
+  return [all = std::move(operands), signals = signalling_positions(call)](
+             int64_t position, const Number& expected, const Number& actual) {
+    const Complex a = all.at(0, position);
+    const Complex b = all.at(1, position);
+    const auto is_one_or_nan = [](const Number& result) {
+      return as_complex(result) == 1.0 || std::isnan(as_double(result));
+    };
+    if (signals[position] && (a == 1.0 || b == 0.0) && is_one_or_nan(expected) &&
+        is_one_or_nan(actual))
+      return true;
     if (all.is_complex && !is_finite(expected) && !is_finite(actual) &&
         (all.computed.is_extreme(a) || std::pow(std::abs(a), b.real()) > all.computed.largest)) {
       return true;
@@ -156,7 +182,7 @@ Tolerance power(const Call& call, int32_t /*item*/) {
     const double growth = std::abs(b * std::log(all.is_complex ? a : std::abs(a)));
     return all.agree(expected, actual, 4 + (std::isfinite(growth) ? 2 * growth : 0),
                      magnitude(expected));
-  });
+  };
 }
 
 Tolerance either_zero(const Call& /*call*/, int32_t /*item*/) {
@@ -260,7 +286,8 @@ void add_elementwise_rules(RuleBook& book) {
         "Exact for integers. Otherwise within 4 + 2 |b log a| eps, as only some of LibTorch's "
         "loops round the exponent; anything where that rounding makes it whole and the base is not "
         "positive and finite. Where a complex power overflows, or a part's square leaves the "
-        "normal range, any result that is not finite matches another.",
+        "normal range, any result that is not finite matches another. A signalling NaN to the "
+        "power 0, or 1 to the power of one, is 1 in LibTorch's vector loop and NaN in its other.",
         power}});
   book.undefined.push_back({"promotes-to-complex32",
                             "Float16 or bfloat16 with a complex number or 0-dim tensor is computed "

@@ -66,7 +66,11 @@ class Footprint {
     const int64_t size = element_size(source.dtype);
     for (int64_t position = 0; position < std::ssize(cells); ++position) {
       for (int64_t at = cells[position] * size; at < (cells[position] + 1) * size; ++at) {
-        if ((*source.memory)[at] == (*target_.memory)[at]) continue;
+        // Under the conj or neg bit a cell is written and then flipped, perhaps back to what it
+        // was.
+        const bool is_written_twice =
+            (target_.conj || target_.neg) && writer_[at / size_] != kNobody;
+        if ((*source.memory)[at] == (*target_.memory)[at] && !is_written_twice) continue;
         if (!paired || size != size_ || writer_[at / size_] != position) return true;
       }
     }
