@@ -188,6 +188,10 @@ Tensor atleast_3d(const Tensor& self) {
 }
 
 std::vector<Tensor> broadcast_tensors(TensorList tensors) {
+  const auto is_like_first = [&](const Tensor& tensor) {
+    return tensor.sizes().equals(tensors[0].sizes());
+  };
+  if (std::ranges::all_of(tensors, is_like_first)) return {tensors.begin(), tensors.end()};
   DimVector sizes;
   for (const Tensor& tensor : tensors) sizes = broadcast_sizes(sizes, tensor.sizes());
   std::vector<Tensor> results;
