@@ -147,7 +147,7 @@ std::vector<bool> signalling_positions(const Call& call) {
     // The highest bit of the fraction.
     const int64_t quiet_bit = -std::ilogb(epsilon_of(tensor->dtype)) - 1;
     CellWalk cells(*tensor, call.output()->sizes);
-    for (size_t position = 0; position < found.size(); ++position) {
+    for (size_t position = 0; cells.left() > 0; ++position) {
       const int64_t cell = cells.next();
       const std::byte byte = (*tensor->memory)[cell * element_size(tensor->dtype) + quiet_bit / 8];
       const bool is_quiet = (std::to_integer<int>(byte) >> quiet_bit % 8 & 1) != 0;
