@@ -105,7 +105,10 @@ class Transposer {
         return load_all([&](auto tag, int64_t at) HWY_ATTR { return load(tag, from + at); });
       }
       load_all([&](auto tag, int64_t at) HWY_ATTR {
-        return hn::LoadN(tag, reinterpret_cast<const Lane*>(from + at), rows);
+        // As bytes, since a unit that joins several elements is aligned only as they are.
+        const hn::Repartition<uint8_t, decltype(tag)> bytes;
+        return hn::BitCast(tag, hn::LoadN(bytes, reinterpret_cast<const uint8_t*>(from + at),
+                                          rows * sizeof(Lane)));
       });
     } else {
 #pragma GCC unroll 16
@@ -171,7 +174,9 @@ class Transposer {
       if (offsets[r] == kGap) continue;
       auto* lanes = reinterpret_cast<Lane*>(to + offsets[r]);
       if (Width == kSquare && columns < kSide) {
-        hn::StoreN(v[r], Tag(), lanes, columns);
+        const hn::Repartition<uint8_t, Tag> bytes;
+        hn::StoreN(hn::BitCast(bytes, v[r]), bytes, reinterpret_cast<uint8_t*>(lanes),
+                   columns * sizeof(Lane));
       } else if (streams) {
         hn::Stream(v[r], Tag(), lanes);
       } else {
