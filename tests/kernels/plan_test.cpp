@@ -81,7 +81,7 @@ TEST_P(Threads, ReduceWithoutSharingACell) {
             }
           }
         },
-        /*weight=*/1000);
+        {.weight = 1000});
     ASSERT_TRUE(sums.bytes == expected.bytes) << describe(sizes, sums, terms);
   }
 }

@@ -31,7 +31,7 @@ constexpr int64_t kLongRunOfPixels = 4096;
 constexpr int64_t kLongRow = 32;
 
 void move_by_rows(const Plan& plan, int64_t unit, int64_t weight = 1) {
-  plan.run_parallel([&](const Block& block) { move_rows(block, unit); }, weight);
+  plan.run_parallel([&](const Block& block) { move_rows(block, unit); }, {weight, weight});
 }
 
 /// The plan's blocks swap channels.
@@ -46,7 +46,7 @@ void move_channels(const Plan& plan, int64_t unit, int64_t weight) {
     }
     rest.run([&](const Block& block) { swap_channels(block, repeats, unit); });
   };
-  plan.divide(move, weight);
+  plan.divide(move, {weight, weight});
 }
 
 /// A target with gaps takes as long as the lines that it touches: this many times its own bytes.
@@ -167,15 +167,13 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
     };
     return count <= kShortRun ? write_run(0, count) : parallel_for(count, unit, write_run);
   }
-  DimVector distinct(sizes);
-  for (size_t d = 0; d < sizes.size(); ++d) {
-    if (target.strides[d] == 0) distinct[d] = 1;
-  }
+  const DimVector distinct = distinct_sizes(sizes, target.strides);
   const Plan plan(distinct, {target});
   if (plan.target_may_share_cells()) return plan.run(write);
-  if (!scatters_by_vectors(plan, unit)) return plan.run_parallel(write, gap_weight(plan, unit));
+  const int64_t weight = gap_weight(plan, unit);
+  if (!scatters_by_vectors(plan, unit)) return plan.run_parallel(write, {weight, weight});
   const DimVector unmoving(sizes.size());
-  permute(Plan(distinct, {target, {value, unmoving, target.dtype}}), unit, gap_weight(plan, unit));
+  permute(Plan(distinct, {target, {value, unmoving, target.dtype}}), unit, weight);
 }
 
 }  // namespace strided::kernels

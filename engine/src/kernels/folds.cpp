@@ -123,13 +123,18 @@ struct Loops {
   template <class D>
   static HWY_INLINE auto vector_at(D d, const std::byte* run, int64_t index, auto... count) {
     const std::byte* from = run + index * sizeof(Element);
-    if constexpr (std::is_same_v<LaneFor<Element>, hn::TFromD<D>>) {
+    if constexpr (std::is_same_v<LaneFor<Element>, hn::TFromD<D>> || std::is_same_v<Element, bool>) {
       return load_elements<Element>(d, from, count...);
     } else if constexpr (kIsComplex<Element>) {
       const auto parts = load_elements<Element>(hn::Rebind<float, D>(), from);
       return Parts<hn::Vec<D>>{hn::PromoteTo(d, parts.real), hn::PromoteTo(d, parts.imag)};
     } else {
-      return hn::PromoteTo(d, load_elements<Element>(hn::Rebind<Element, D>(), from, count...));
+      const auto narrow = load_elements<Element>(hn::Rebind<Element, D>(), from, count...);
+      if constexpr (std::is_same_v<Element, int32_t>) {
+        return hn::BitCast(d, hn::PromoteTo(hn::RebindToSigned<D>(), narrow));
+      } else {
+        return hn::PromoteTo(d, narrow);
+      }
     }
   }
 
@@ -145,7 +150,7 @@ struct Loops {
   static HWY_INLINE auto few_at(D d, const std::byte* run, int64_t index, int64_t step, auto count,
                                 auto... part) {
     const auto combine = [&](auto a, auto b) HWY_ATTR {
-      if constexpr (HWY_NATIVE_FMA && std::is_same_v<Op, Sum> && sizeof(Element) < sizeof(Total)) {
+      if constexpr (HWY_NATIVE_FMA && std::is_same_v<Op, Sum> && std::is_floating_point_v<LaneFor<Total>> && sizeof(Element) < sizeof(Total)) {
         // The same sum, on the multipliers, as widening keeps the adders busy.
         return hn::MulAdd(a, hn::Set(d, 1), b);
       } else {
@@ -172,10 +177,21 @@ struct Loops {
                       [=](int64_t i) HWY_ATTR { add_to(totals, i, element_at<Total>(others, i)); });
   }
 
-  /// Combines a run, which fills a vector, into `vector`.
+  /// The fewest elements that are worth a vector.
+  static constexpr int64_t kFewestLanes =
+      std::min<int64_t>(hn::MaxLanes(hn::ScalableTag<LaneFor<Total>>()),
+                        kHasMaskedMoves && !kIsComplex<Total> ? 8 : HWY_MAX_BYTES);
+
+  /// Combines a run, of kFewestLanes or more, into `vector`.
   template <class D>
   static HWY_INLINE void add_run(D d, auto& vector, const std::byte* run, int64_t count) {
     const int64_t lanes = hn::Lanes(d);
+    if constexpr (kFewestLanes < hn::MaxLanes(D())) {
+      if (count < lanes) {
+        vector = choose(hn::FirstN(d, count), Op::vectors(vector, vector_at(d, run, 0, count)), vector);
+        return;
+      }
+    }
     int64_t i = 0;
     for (; i + 4 * lanes <= count; i += 4 * lanes) {
       vector = Op::vectors(vector, few_at(d, run, i, lanes * sizeof(Element), kFour));
@@ -206,7 +222,7 @@ struct Loops {
     const auto [data, pitch, rows, columns] = runs;
     const hn::ScalableTag<LaneFor<Total>> d;
     const int64_t width = kAddsParts ? 2 * columns : columns;
-    if (const int64_t lanes = hn::Lanes(d); width < lanes || lanes == 1) {
+    if (width < kFewestLanes || hn::Lanes(d) == 1) {
       Total total = Op::template kIdentity<Total>;
       for (int64_t row = 0; row < rows; ++row) {
         for (int64_t i = 0; i < columns; ++i) {
@@ -291,6 +307,9 @@ const Fold* narrow_float_fold(ScalarType dtype) {
 }
 
 const Fold* sum_fold(ScalarType dtype) {
+  if (dtype == kBool) return &kFold<Sum, bool, uint64_t, kBool, kLong>;
+  if (dtype == kByte) return &kFold<Sum, uint8_t, uint64_t, kByte, kLong>;
+  if (dtype <= kInt) return &kFold<Sum, int32_t, uint64_t, kInt, kLong>;
   const bool is_narrow = dtype == kHalf || dtype == kBFloat16;
   return is_narrow ? narrow_float_fold<Sum>(dtype) : arithmetic_fold<Sum>(dtype);
 }

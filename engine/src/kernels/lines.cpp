@@ -6,10 +6,10 @@
 
 #include "kernels/copy.hpp"
 #include "kernels/few.hpp"
-#include "kernels/parallel.hpp"
 #include "kernels/plan.hpp"
 #include "kernels/scratch.hpp"
 #include "kernels/short_run.hpp"
+#include "layout/arithmetic.hpp"
 #include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
@@ -98,6 +98,11 @@ class Stage {
   Scratch scratch_;
 };
 
+/// For a plan whose elements are lines.
+Effort effort_of(const LineLoop& loop, int64_t length, int64_t kept) {
+  return {saturating_product(length, loop.weight), kept};
+}
+
 }  // namespace
 
 void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarType as,
@@ -163,7 +168,7 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
       indices.write();
     });
   };
-  plan.divide(run, std::min(length, kBytesPerThread) * loop.weight);
+  plan.divide(run, effort_of(loop, length, operands.kept));
 }
 
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
@@ -207,7 +212,7 @@ bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const S
       copy({length, count}, {block.data[kValues], {width, 1}, values.dtype}, wide);
     });
   };
-  plan.divide(run, std::min(length, kBytesPerThread) * loop.weight);
+  plan.divide(run, effort_of(loop, length, length));
   return true;
 }
 

@@ -55,7 +55,7 @@ struct LineLoop {
   /// Lines of up to `short_length` go to this, as they would leave vectors along them mostly empty.
   FunctionRef<const Columns&> columns;
   int64_t short_length;
-  /// As in `Plan::run_parallel`.
+  /// As in an Effort.
   int64_t weight;
   /// Whether `lines` reads a long line with gaps as fast as it would read a dense copy.
   bool takes_steps = false;

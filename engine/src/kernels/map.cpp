@@ -330,11 +330,20 @@ void map_plainly(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop,
   plan.run([&](const Block& block) { stages.run(block); });
 }
 
+/// Anything but dense runs of the loop's own dtypes takes about one more pass.
+Effort effort_of(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
+  bool is_plain = plan.rank() < 2;
+  for (size_t k = 0; k < operands.size(); ++k) {
+    is_plain &= !is_converted(operands[k]) && plan.axis(0).steps[k] <= size_of(operands[k].as);
+  }
+  return {loop.weight + (is_plain ? 0 : 1)};
+}
+
 void map_by_boxes(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   const auto map_box = [&](IntArrayRef sizes, ArrayRef<Mapped> staged) {
     map_plainly(sizes, staged, loop, Order::Target);
   };
-  plan.divide([&](const Plan& part) { for_each_box(part, operands, map_box); }, loop.weight);
+  plan.divide([&](const Plan& part) { for_each_box(part, operands, map_box); }, effort_of(plan, operands, loop));
 }
 
 void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
@@ -352,7 +361,7 @@ void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
     });
     stages.run(*pending);
   };
-  plan.divide(run, loop.weight);
+  plan.divide(run, effort_of(plan, operands, loop));
 }
 
 /// Whether the plan's rows are long enough to be taken one by one, and run along every operand.
@@ -395,9 +404,9 @@ bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loo
   return lead > 0 || (lead == 0 && crosses);
 }
 
-void map_by_stepping(Plan& plan, size_t operands, const Loop& loop) {
-  if (turn_to_crossing_operand(plan, operands)) plan.tile(kSteppedTileSide, kSteppedTileSide);
-  plan.run_parallel(loop.stepped_rows, loop.weight);
+void map_by_stepping(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
+  if (turn_to_crossing_operand(plan, operands.size())) plan.tile(kSteppedTileSide, kSteppedTileSide);
+  plan.run_parallel(loop.stepped_rows, effort_of(plan, operands, loop));
 }
 
 }  // namespace
@@ -418,10 +427,10 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
   if (try_short_runs(sizes, operands, loop)) return;
   if (count_of(sizes) <= kFewElements) return map_few(sizes, operands, loop);
   const auto run = [&](Plan& plan) {
-    if (suits_stepping(plan, operands, loop)) return map_by_stepping(plan, operands.size(), loop);
+    if (suits_stepping(plan, operands, loop)) return map_by_stepping(plan, operands, loop);
     if (suits_strips(plan, operands, loop)) {
       return plan.divide([&](const Plan& part) { map_by_strips(part, operands, loop); },
-                         loop.weight);
+                         effort_of(plan, operands, loop));
     }
     if (plan.rank() > 2 && plan.numel() <= kMostFewElements) return map_few(sizes, operands, loop);
     suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop)

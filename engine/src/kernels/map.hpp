@@ -27,7 +27,7 @@ struct Loop {
   FunctionRef<const Block&> rows;
   /// Whether an input's row may also be one element, with step 0.
   bool takes_repeats = false;
-  /// As in `Plan::run_parallel`.
+  /// As in an Effort.
   int64_t weight = 1;
   /// For rows with any steps. Only elements of 8 bytes are read as fast singly as through a buffer.
   void (*stepped_rows)(const Block&) = nullptr;

@@ -110,6 +110,12 @@ MathLoop power_loop(ScalarType dtype);
 
 inline bool is_elementary(Math math) { return math >= Math::kSqrt; }
 
+/// About how many times as long as moving its operands it takes.
+inline int64_t weight_of(Math math) {
+  const bool divides = math >= Math::kRoundToFraction && math < Math::kMaximum;
+  return is_elementary(math) || divides ? 4 : 1;
+}
+
 inline MathLoop math_loop(Math math, ScalarType dtype) {
   if (math < Math::kDivideTruncating) return arithmetic_loop(math, dtype);
   if (math < Math::kMaximum) return division_loop(math, dtype);

@@ -85,14 +85,18 @@ class Multiplier {
     const auto unit = static_cast<int64_t>(elementSize(product.dtype));
     const auto target_unit = static_cast<int64_t>(elementSize(product_dtype(product.dtype)));
     if (rows == 1) {
-      // Whole vectors, so that no part is too short for the loop that the others take.
-      const int64_t count = std::max<int64_t>(columns / kLeastScaledRow, 1);
-      return parallel_for(count, saturating_product(depth, kLeastScaledRow * unit),
+      // Whole vectors, so that no part is too short for the loop that the others take. Of shorter
+      // runs of a dense row, each thread would fetch the other's too.
+      constexpr int64_t kLeastRunBytes = 512;
+      const int64_t grain = std::max(
+          kLeastScaledRow, product.right.column_stride == 1 ? kLeastRunBytes / unit : 0);
+      const int64_t count = std::max<int64_t>(columns / grain, 1);
+      return parallel_for(count, saturating_product(depth, grain * unit),
                           [&](int64_t begin, int64_t end) {
                             MatrixProduct part = product;
-                            const int64_t first = begin * kLeastScaledRow;
+                            const int64_t first = begin * grain;
                             part.shape.columns =
-                                (end == count ? product.shape.columns : end * kLeastScaledRow) -
+                                (end == count ? product.shape.columns : end * grain) -
                                 first;
                             part.target += first * target_unit;
                             part.right.data += first * part.right.column_stride * unit;
@@ -153,7 +157,7 @@ void multiply_batches(IntArrayRef batch, const ProductShape& shape, const Stride
   const bool shares_batch = uses_blas
                                 ? blas_starts_no_threads(target.dtype, shape)
                                 : work <= kSmallProduct || plan.numel() >= 4 * get_num_threads();
-  shares_batch ? plan.divide(run, divide_up(work, 16)) : run(plan);
+  shares_batch ? plan.divide(run, {divide_up(work, 16)}) : run(plan);
 }
 
 }  // namespace strided::kernels

@@ -12,6 +12,7 @@
 #include "strided/dim_vector.hpp"
 
 #define STRIDED_ONLY_BFLOAT16_TARGET
+#include "kernels/short_run.hpp"
 #include "kernels/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -197,10 +198,7 @@ bool has_pair_instructions() { return HWY_DYNAMIC_DISPATCH(pairs_are_native)(); 
 bool has_tiny_elements(IntArrayRef sizes, const Strided& operand) {
   // From 2^-56 on, products of 8 bits by 8 are whole multiples of 2^-126, and so are their sums.
   constexpr uint16_t kLeastBits = (127 - 56) << 7;
-  DimVector distinct(sizes);
-  for (size_t d = 0; d < sizes.size(); ++d) {
-    if (operand.strides[d] == 0) distinct[d] = 1;
-  }
+  const DimVector distinct = distinct_sizes(sizes, operand.strides);
   std::atomic<bool> found = false;
   Plan(distinct, {operand}).run_parallel([&](const Block& block) {
     if (HWY_DYNAMIC_DISPATCH(least_size)(block) < kLeastBits - 1) found = true;

@@ -143,10 +143,7 @@ void move_block(const Block& block, int64_t unit) {
   // From here on, the inner axis is the target's fastest.
   Block turned = block;
   if (block.outer.steps[0] < block.inner.steps[0]) std::swap(turned.inner, turned.outer);
-  const auto continues = [&](size_t k) {
-    return turned.outer.steps[k] == turned.inner.size * turned.inner.steps[k];
-  };
-  if (continues(0) && continues(1)) {
+  if (continues(turned.inner, turned.outer)) {
     turned.inner.size *= std::exchange(turned.outer.size, 1);
     return move_rows(turned, unit);
   }

@@ -242,7 +242,7 @@ class Permutation {
 void permute(const Plan& plan, int64_t unit, int64_t weight) {
   const int64_t nbytes = plan.numel() * unit;
   const int64_t spread = spread_of(plan, unit);
-  plan.divide([&](const Plan& part) { Permutation(part, unit, nbytes, spread).run(); }, weight);
+  plan.divide([&](const Plan& part) { Permutation(part, unit, nbytes, spread).run(); }, {weight, weight});
 }
 
 }  // namespace strided::kernels

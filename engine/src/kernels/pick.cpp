@@ -258,6 +258,8 @@ Plan plan_of(IntArrayRef sizes, const Strided& target, const Strided& source, Lo
 
 /// A position costs more than its bytes, as what it leads to is seldom cached.
 constexpr int64_t kWeight = 2;
+/// A scatter comes back to a line long after it first wrote there.
+constexpr int64_t kScatterWrites = 2;
 
 bool pick(const Plan& plan, const Locators& locators, ScalarType dtype, size_t indexed,
           Write write) {
@@ -269,17 +271,14 @@ bool pick(const Plan& plan, const Locators& locators, ScalarType dtype, size_t i
   const auto unit = static_cast<int64_t>(elementSize(dtype));
   const bool is_light =
       is_long_dense_row(plan.axis(0), unit) && threads_for(plan.numel(), 2 * unit) == 1;
-  is_light ? run(plan) : plan.divide(run, kWeight);
+  is_light ? run(plan) : plan.divide(run, {kWeight, indexed == kTarget ? kScatterWrites : 1});
   return inside;
 }
 
 bool all_inside(IntArrayRef sizes, const Lookup& lookup) {
   const Locator locator(lookup, 0);
   const Strided& positions = lookup.positions;
-  DimVector distinct(sizes);
-  for (size_t d = 0; d < sizes.size(); ++d) {
-    if (positions.strides[d] == 0) distinct[d] = 1;
-  }
+  const DimVector distinct = distinct_sizes(sizes, positions.strides);
   if (const int64_t count = short_block_length(distinct, positions.strides)) {
     return lie_inside(locator,
                       {positions.data, static_cast<int64_t>(elementSize(positions.dtype)), count});

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/parallel.hpp"
-
 namespace strided::kernels {
 namespace {
 
@@ -18,32 +16,19 @@ bool varies_faster(const Axis& first, const Axis& second, size_t leader) {
   return false;
 }
 
-bool continues(const Axis& inner, const Axis& outer) {
-  for (size_t k = 0; k < kMostOperands; ++k) {
-    if (inner.steps[k] * inner.size != outer.steps[k]) return false;
-  }
-  return true;
-}
-
-void move_along(Pointers& pointers, const Axis& axis, int64_t count) {
-  for (size_t k = 0; k < kMostOperands; ++k) pointers[k] += count * axis.steps[k];
-}
-
 }  // namespace
 
 Plan::Plan(IntArrayRef sizes, ArrayRef<Strided> operands, Order order) {
-  std::array<int64_t, kMostOperands> element_sizes{};
   for (size_t k = 0; k < operands.size(); ++k) {
     data_[k] = operands[k].data;
-    element_sizes[k] = static_cast<int64_t>(elementSize(operands[k].dtype));
-    bytes_per_element_ += element_sizes[k];
+    units_[k] = static_cast<uint8_t>(elementSize(operands[k].dtype));
   }
   for (size_t d = sizes.size(); d-- > 0;) {
     if (sizes[d] == 1) continue;
     size_t place = rank_++;
     axes_[place] = {sizes[d], {}};
     for (size_t k = 0; k < operands.size(); ++k) {
-      axes_[place].steps[k] = operands[k].strides[d] * element_sizes[k];
+      axes_[place].steps[k] = operands[k].strides[d] * units_[k];
     }
     if (order == Order::RowMajor) continue;
     const size_t leader = order == Order::Source ? 1 : 0;
@@ -58,7 +43,7 @@ Plan::Plan(IntArrayRef sizes, ArrayRef<Strided> operands, Order order) {
 Plan::Plan(const Plan& other)
     : data_(other.data_),
       rank_(other.rank_),
-      bytes_per_element_(other.bytes_per_element_),
+      units_(other.units_),
       tile_(other.tile_) {
   std::copy_n(other.axes_.begin(), std::max<size_t>(rank_, 2), axes_.begin());
 }
@@ -149,57 +134,6 @@ void Plan::run(FunctionRef<const Block&> body) const {
     }
     move_along(corner, axes_[a], 1);
   }
-}
-
-/// Among the axes that halve evenly enough, the one that puts the halves furthest apart in the
-/// target; failing that, the longest. A block's short axis stays whole, as kernels are fastest so.
-size_t Plan::axis_to_divide() const {
-  const auto merit = [&](size_t a) {
-    const Axis& axis = axes_[a];
-    const bool is_even = axis.size >= 16 || (a >= 2 && axis.size % 2 == 0);
-    return std::pair(is_even, is_even ? axis.steps[0] : axis.size);
-  };
-  size_t best = rank_;
-  for (size_t a = 0; a < rank_; ++a) {
-    if (axes_[a].size < 2 || axes_[a].steps[0] == 0) continue;
-    if (best == rank_ || merit(a) > merit(best)) best = a;
-  }
-  return best;
-}
-
-/// Halves the loop until it is one thread's. False if nothing is left for that thread.
-bool Plan::keep_part(int part, int parts) {
-  while (parts > 1) {
-    const size_t divided = axis_to_divide();
-    if (divided == rank_) return part == 0;
-    Axis& axis = axes_[divided];
-    const int lower_parts = parts / 2;
-    const int64_t cut = std::max<int64_t>(
-        1, axis.size / parts * lower_parts + axis.size % parts * lower_parts / parts);
-    if (part < lower_parts) {
-      axis.size = cut;
-      parts = lower_parts;
-    } else {
-      move_along(data_, axis, cut);
-      axis.size -= cut;
-      part -= lower_parts;
-      parts -= lower_parts;
-    }
-  }
-  return true;
-}
-
-void Plan::divide(FunctionRef<const Plan&> body, int64_t weight) const {
-  const int parts = threads_for(numel(), bytes_per_element_ * weight);
-  if (parts == 1 || axis_to_divide() == rank_) return body(*this);
-  run_parts(parts, [&](int part) {
-    Plan own(*this);
-    if (own.keep_part(part, parts)) body(own);
-  });
-}
-
-void Plan::run_parallel(FunctionRef<const Block&> body, int64_t weight) const {
-  divide([&](const Plan& part) { part.run(body); }, weight);
 }
 
 }  // namespace strided::kernels

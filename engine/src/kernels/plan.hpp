@@ -29,6 +29,18 @@ struct Axis {
   std::array<int64_t, kMostOperands> steps;
 };
 
+/// Whether every operand walks the two as one.
+inline bool continues(const Axis& inner, const Axis& outer) {
+  for (size_t k = 0; k < kMostOperands; ++k) {
+    if (inner.steps[k] * inner.size != outer.steps[k]) return false;
+  }
+  return true;
+}
+
+inline void move_along(Pointers& pointers, const Axis& axis, int64_t count) {
+  for (size_t k = 0; k < kMostOperands; ++k) pointers[k] += count * axis.steps[k];
+}
+
 /// `outer.size` rows of `inner.size` elements. Neither size is 0.
 struct Block {
   Pointers data;
@@ -45,6 +57,14 @@ enum class Order : uint8_t {
   Target,    ///< Those with the smallest strides in operand 0; where it has stride 0, in the next.
   Source,    ///< The same, but operand 1 is asked first. It suits a reduction.
   RowMajor,  ///< The last. `run` then visits the elements in their logical order.
+};
+
+/// What each of a plan's elements costs.
+struct Effort {
+  /// It takes as long as moving its operands' bytes this many times.
+  int64_t weight = 1;
+  /// It writes to operand 0 this many times.
+  int64_t writes = 1;
 };
 
 /// Drops size-1 dims, orders the rest and merges neighbours. It never allocates.
@@ -80,24 +100,32 @@ class Plan {
 
   /// Visits every element once, on this thread.
   void run(FunctionRef<const Block&> body) const;
-  /// The same, on as many threads as the work is worth. An element costs as much as moving its
-  /// operands' bytes `weight` times. Axes on which operand 0 has step 0 are never divided, so one
-  /// thread does all of a reduced cell, in `run`'s order. Other shared cells need `run`.
-  void run_parallel(FunctionRef<const Block&> body, int64_t weight = 1) const;
+  /// The same, on as many threads as the work is worth. Axes on which operand 0 has step 0 are never
+  /// divided, so one thread does all of a reduced cell, in `run`'s order. Other shared cells need
+  /// `run`.
+  void run_parallel(FunctionRef<const Block&> body, Effort effort = {}) const;
   /// As `run_parallel`, for a kernel with state: each thread is called once, with its own part.
-  void divide(FunctionRef<const Plan&> body, int64_t weight = 1) const;
+  void divide(FunctionRef<const Plan&> body, Effort effort = {}) const;
 
  private:
   static constexpr int64_t kWhole = std::numeric_limits<int64_t>::max();
 
+  /// An axis to halve, and how much of each element's cost is then shared rather than wasted.
+  struct Cut {
+    size_t axis;
+    double gain;
+  };
+
   void pad();
   void run_tiles(const Pointers& corner, FunctionRef<const Block&> body) const;
-  size_t axis_to_divide() const;
-  bool keep_part(int part, int parts);
+  double element_cost(Effort effort) const;
+  Cut best_cut(Effort effort) const;
+  bool keep_part(int part, int parts, Effort effort);
 
   Pointers data_{};
   size_t rank_ = 0;
-  int64_t bytes_per_element_ = 0;
+  /// Each operand's element size.
+  std::array<uint8_t, kMostOperands> units_{};
   std::array<int64_t, 2> tile_{kWhole, kWhole};
   std::array<Axis, kMostAxes> axes_;
 };

@@ -352,7 +352,7 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
     store_totals(block, target, totals.bytes.data(), fold.total);
   };
   if (has_few_totals) return outputs.run(reduce_block);
-  outputs.run_parallel(reduce_block, std::min(divide_up(whole.count, 2), kBytesPerThread));
+  outputs.run_parallel(reduce_block, {divide_up(whole.count, 2)});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "layout/dense.hpp"
 #include "strided/array_ref.hpp"
+#include "strided/dim_vector.hpp"
 
 namespace strided::kernels {
 
@@ -50,6 +51,15 @@ inline bool is_uniform(IntArrayRef sizes, IntArrayRef strides) {
     if (strides[d] != 0 && sizes[d] != 1) return false;
   }
   return true;
+}
+
+/// The sizes, but 1 along each dim that repeats its elements.
+inline DimVector distinct_sizes(IntArrayRef sizes, IntArrayRef strides) {
+  DimVector distinct(sizes);
+  for (size_t d = 0; d < sizes.size(); ++d) {
+    if (strides[d] == 0) distinct[d] = 1;
+  }
+  return distinct;
 }
 
 }  // namespace strided::kernels

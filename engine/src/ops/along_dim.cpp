@@ -4,6 +4,7 @@
 
 #include "kernels/lines.hpp"
 #include "ops/reducing.hpp"
+#include "strided/ops/shapes.hpp"
 
 namespace strided {
 namespace {
@@ -17,6 +18,9 @@ constexpr int64_t kSortWeight = 8;
 /// Up to this length, lines are best taken side by side.
 constexpr int64_t kShortLine = 32;
 constexpr int64_t kLeastSoftmaxColumns = 24;
+/// A lone line this long is searched in pieces.
+constexpr int64_t kLongLine = int64_t{1} << 15;
+constexpr int64_t kLinePiece = 2048;
 
 /// Runs `loop` from the lines of `source` to those of the results, which have its rank. A tensor of
 /// rank 0 is one line.
@@ -55,9 +59,28 @@ ValuesAndIndices ordered(const Tensor& self, int64_t dim, IntArrayRef sizes,
   return {std::move(values), std::move(indices)};
 }
 
+/// Where the piece of a long vector starts that holds its first extreme. A reduction finds that on
+/// every thread, and needs no dense copy.
+int64_t start_of_extreme_piece(const Tensor& line, bool largest) {
+  const auto tops_of = [&](const Tensor& part) {
+    const Tensor pieces = part.unfold(0, kLinePiece, kLinePiece);
+    return largest ? pieces.amax(1) : pieces.amin(1);
+  };
+  const int64_t last = line.numel() - kLinePiece;
+  const Tensor tops = cat({tops_of(line), tops_of(line.slice(0, last))});
+  const Tensor piece = std::get<1>(largest ? tops.max(0) : tops.min(0));
+  return std::min(*piece.const_data_ptr<int64_t>() * kLinePiece, last);
+}
+
 /// The first extremes along `dim`, which are `kept`, as contiguous tensors of the sizes `result`.
 ValuesAndIndices first_extremes(const Tensor& self, int64_t dim, IntArrayRef kept,
                                 IntArrayRef result, bool largest) {
+  if (self.numel() >= kLongLine && self.numel() == self.size(dim)) {
+    const int64_t start = start_of_extreme_piece(self.flatten(), largest);
+    auto found = first_extremes(self.narrow(dim, start, kLinePiece), dim, kept, result, largest);
+    *std::get<1>(found).data_ptr<int64_t>() += start;
+    return found;
+  }
   const auto find = [&](const auto& tile) { kernels::first_extremes(tile, largest); };
   auto [values, indices] =
       ordered(plain_values(self), dim, kept, contiguous_strides(kept), {find, find, kShortLine, 1});

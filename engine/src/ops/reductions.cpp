@@ -18,7 +18,15 @@ void limit_rank_if_none(const Tensor& self, std::optional<IntArrayRef> dims) {
   if (!dims) dim_set({}, self.dim());
 }
 
-/// Combines `source`, read as `dtype`, into a new tensor of that dtype. If it has no elements, the
+/// The dtype in which elements that are `stored` so go into a total of `dtype`.
+ScalarType read_as(ScalarType stored, ScalarType dtype, bool averages) {
+  // A 16-bit mean of wider elements must not round them as it reads them.
+  if (averages && stored != dtype) return kFloat;
+  // Integers wrap to the same total whenever they are converted.
+  return isIntegralType(stored, true) && isIntegralType(dtype, false) ? stored : dtype;
+}
+
+/// Combines `source` into a new tensor of `dtype`. If it has no elements, the
 /// result is filled with `of_nothing`.
 Tensor reduced(const Tensor& source, const ReducedShape& shape, Combine combine, ScalarType dtype,
                const Scalar& of_nothing, bool averages = false) {
@@ -26,10 +34,9 @@ Tensor reduced(const Tensor& source, const ReducedShape& shape, Combine combine,
   if (result.numel() == 0) return result;
   if (source.numel() == 0) return result.fill_(of_nothing);
   const int64_t divisor = averages ? source.numel() / result.numel() : 1;
-  // A 16-bit mean of wider elements must not round them as it reads them.
-  const bool widens = averages && source.scalar_type() != dtype;
   kernels::reduce(source.sizes(), shape.kept, elements_of(result, contiguous_strides(shape.kept)),
-                  elements_of(source), kernels::fold_for(combine, widens ? kFloat : dtype),
+                  elements_of(source),
+                  kernels::fold_for(combine, read_as(source.scalar_type(), dtype, averages)),
                   static_cast<double>(divisor));
   return result;
 }

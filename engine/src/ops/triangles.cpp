@@ -75,6 +75,35 @@ void apply_as_mask(const Cut& cut, std::byte* to, const std::byte* from, int64_t
                         });
 }
 
+/// Only dense rows are worth copying in part.
+bool has_dense_rows(const Tensor& source) { return source.is_contiguous() && !has_flips(source); }
+
+/// `result` is contiguous.
+void write_triangle(const Tensor& result, const Tensor& source, const Cut& cut) {
+  const bool copies_rows = has_dense_rows(source);
+  if (!copies_rows) {
+    // The views would take longer than a small copy.
+    const bool is_few = result.nbytes() <= kMaskBytes;
+    is_few ? copy_values(result, source) : copy_values(cut.bounds(result), cut.bounds(source));
+  }
+  const int64_t row_bytes = cut.columns * cut.unit;
+  const auto nbytes = static_cast<int64_t>(result.nbytes());
+  auto* const to = static_cast<std::byte*>(result.data_ptr());
+  const auto* const from = copies_rows ? static_cast<std::byte*>(source.data_ptr()) : nullptr;
+  if (cut.rows * row_bytes <= kMaskBytes && nbytes > 2 * kMaskBytes) {
+    apply_as_mask(cut, to, copies_rows ? from : to, nbytes);
+  } else {
+    kernels::parallel_for(nbytes / row_bytes, (copies_rows ? 2 : 1) * row_bytes,
+                          [&](int64_t begin, int64_t end) { cut.apply(to, from, begin, end); });
+  }
+}
+
+/// Calls `write(begin, end)` for each thread's share of a new tensor's first dim. A thread makes all
+/// its passes there, so that no line goes from one core's cache to another's between them.
+void in_slabs(const Tensor& result, kernels::FunctionRef<int64_t, int64_t> write) {
+  kernels::parallel_for(result.sizes()[0], result.strides()[0] * result.element_size(), write);
+}
+
 Tensor triangle_of(const Tensor& source, Triangle kept, int64_t diagonal) {
   const bool is_lower = kept == Triangle::kLower;
   require(source.dim() >= 2, "{}: input tensor must have at least 2 dimensions",
@@ -85,24 +114,37 @@ Tensor triangle_of(const Tensor& source, Triangle kept, int64_t diagonal) {
   const int64_t columns = source.size(-1);
   const Cut cut{kept, rows, columns, source.element_size(),
                 std::clamp(diagonal, -rows, columns) + (is_lower ? 1 : 0)};
-  // Only dense rows are worth copying in part.
-  const bool copies_rows = source.is_contiguous() && !has_flips(source);
-  if (!copies_rows) {
-    // The views would take longer than a small copy.
-    const bool is_few = result.nbytes() <= kMaskBytes;
-    is_few ? copy_values(result, source) : copy_values(cut.bounds(result), cut.bounds(source));
+  if (has_dense_rows(source)) {
+    write_triangle(result, source, cut);
+    return result;
   }
-  const int64_t row_bytes = columns * cut.unit;
-  const auto nbytes = static_cast<int64_t>(result.nbytes());
-  auto* const to = static_cast<std::byte*>(result.data_ptr());
-  const auto* const from = copies_rows ? static_cast<std::byte*>(source.data_ptr()) : nullptr;
-  if (rows * row_bytes <= kMaskBytes && nbytes > 2 * kMaskBytes) {
-    apply_as_mask(cut, to, copies_rows ? from : to, nbytes);
-  } else {
-    kernels::parallel_for(nbytes / row_bytes, 2 * row_bytes,
-                          [&](int64_t begin, int64_t end) { cut.apply(to, from, begin, end); });
-  }
+  in_slabs(result, [&](int64_t begin, int64_t end) {
+    if (end - begin == result.sizes()[0]) return write_triangle(result, source, cut);
+    Cut own = cut;
+    if (source.dim() == 2) {
+      own.rows = end - begin;
+      own.first_left += begin;
+    }
+    write_triangle(result.slice(0, begin, end), source.slice(0, begin, end), own);
+  });
   return result;
+}
+
+/// Zeros a new tensor, and copies `values` to its `diagonal`, whose dim `along` follows the tensor's
+/// first from index `start` on.
+void write_diagonal(const Tensor& result, const Tensor& diagonal, const Tensor& values,
+                    int64_t along, int64_t start) {
+  in_slabs(result, [&](int64_t begin, int64_t end) {
+    if (end - begin == result.sizes()[0]) {
+      result.zero_();
+      return copy_values(diagonal, values);
+    }
+    result.slice(0, begin, end).zero_();
+    const auto share_of = [&](const Tensor& tensor) {
+      return tensor.slice(along, std::max<int64_t>(begin - start, 0), std::max<int64_t>(end - start, 0));
+    };
+    copy_values(share_of(diagonal), share_of(values));
+  });
 }
 
 }  // namespace
@@ -130,8 +172,12 @@ Tensor Tensor::diag_embed(int64_t offset, int64_t dim1, int64_t dim2) const {
   result_sizes.pop_back();
   result_sizes.insert_at(std::min(rows, columns), side);
   result_sizes.insert_at(std::max(rows, columns), side);
-  Tensor result = zeros(result_sizes, options());
-  if (numel() > 0) copy_values(result.diagonal(offset, rows, columns), *this);
+  if (numel() == 0) return zeros(result_sizes, options());
+  Tensor result = empty(result_sizes, options());
+  const bool is_batch_first = rows != 0 && columns != 0;
+  write_diagonal(result, result.diagonal(offset, rows, columns), *this,
+                 is_batch_first ? 0 : dim() - 1,
+                 is_batch_first ? 0 : std::max<int64_t>(rows == 0 ? -offset : offset, 0));
   return result;
 }
 
@@ -141,11 +187,19 @@ Tensor eye(int64_t n, int64_t m, TensorOptions options) {
   require(n >= 0, "n must be greater or equal to 0, got {}", n);
   require(m >= 0, "m must be greater or equal to 0, got {}", m);
   checked_numel({n, m});
-  Tensor result = zeros({n, m}, options);
+  Tensor result = empty({n, m}, options);
   if (result.numel() == 0) return result;
-  std::array<std::byte, sizeof(std::complex<double>)> one{};
+  using Element = std::array<std::byte, sizeof(std::complex<double>)>;
+  const Element zero{};
+  Element one{};
   Scalar(1).store(result.scalar_type(), one.data());
-  kernels::fill(std::min(n, m), elements_of(result, m + 1), one.data());
+  in_slabs(result, [&](int64_t begin, int64_t end) {
+    kernels::fill({end - begin, m}, elements_from(result, begin * m), zero.data());
+    if (begin >= m) return;
+    const int64_t step = m + 1;
+    kernels::fill(std::min(end, m) - begin,
+                  {elements_from(result, begin * step).data, step, result.scalar_type()}, one.data());
+  });
   return result;
 }
 

@@ -1,6 +1,8 @@
 #include "ops/elementwise/driver.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <complex>
 #include <cstring>
 #include <forward_list>
@@ -21,8 +23,6 @@ namespace strided::elementwise {
 namespace {
 
 constexpr size_t kMostInputs = kernels::kMostOperands - 1;
-/// About how many times as long as moving its operands an elementary function takes.
-constexpr int64_t kElementaryWeight = 4;
 
 /// PyTorch works on a copy of such a tensor, with the bit resolved.
 bool is_flipped(const Tensor& tensor) { return tensor.is_conj() || tensor.is_neg(); }
@@ -72,29 +72,31 @@ void store_number(const Scalar& number, ScalarType via, ScalarType as, std::byte
 
 /// Whether any integer's low bits, as many as `mask` has, are all 0.
 bool holds_zero(const Tensor& integers, uint64_t mask) {
-  bool found = false;
+  constexpr int64_t kLongRow = 16;
+  std::atomic<bool> found = false;
+  const kernels::Plan plan(kernels::distinct_sizes(integers.sizes(), integers.strides()),
+                           {elements_of(integers)});
   dispatch(integers.scalar_type(), [&]<class T>(std::type_identity<T>) {
     if constexpr (std::is_integral_v<T>) {
-      kernels::Plan plan(integers.sizes(), {elements_of(integers)});
-      for (size_t a = plan.rank(); a-- > 0;) {
-        if (plan.axis(a).steps[0] == 0) plan.take_axis(a);
-      }
-      plan.run([&](const kernels::Block& block) {
-        bool any = false;
+      using Bits = std::make_unsigned_t<std::conditional_t<sizeof(T) == 1, uint8_t, T>>;
+      plan.run_parallel([&](const kernels::Block& block) {
+        // Only 0 sets the top bit of this, which any vectors can compute.
+        const auto zeroness = [](Bits bits) -> Bits { return (bits - 1) & ~bits; };
+        const int64_t count = block.inner.size;
+        Bits any = 0;
         for (int64_t row = 0; row < block.outer.size; ++row) {
-          if (block.inner.steps[0] == sizeof(T) && block.inner.size > 1) {
-            // Only a 0-dim tensor is ever cut to fewer bits.
-            const auto* run =
-                reinterpret_cast<const std::conditional_t<sizeof(T) == 1, uint8_t, T>*>(
-                    block.at(0, row));
-            any |= std::find(run, run + block.inner.size, 0) != run + block.inner.size;
+          if (block.inner.steps[0] == sizeof(T) && count >= kLongRow) {
+            const auto* run = reinterpret_cast<const Bits*>(block.at(0, row));
+#pragma omp simd reduction(| : any)
+            for (int64_t i = 0; i < count; ++i) any |= zeroness(run[i]);
             continue;
           }
-          for (int64_t i = 0; i < block.inner.size; ++i) {
-            any |= (static_cast<uint64_t>(load_element<T>(block.at(0, row, i))) & mask) == 0;
+          // Only a 0-dim tensor is ever cut to fewer bits.
+          for (int64_t i = 0; i < count; ++i) {
+            any |= zeroness(load_element<Bits>(block.at(0, row, i)) & mask);
           }
         }
-        found |= any;
+        if (std::countl_one(any) > 0) found = true;
       });
     }
   });
@@ -243,7 +245,7 @@ Tensor Call::run(Kernel kernel, ScalarType result) {
   const auto [loop, computes_in] = kernels::loop_or_wider(kernel.math, common_);
   require<NotImplementedError>(static_cast<bool>(loop), "\"{}\" not implemented for '{}'",
                                kernel.name, common_);
-  const Work work{loop.weighing(is_elementary(kernel.math) ? kElementaryWeight : 1), result,
+  const Work work{loop.weighing(weight_of(kernel.math)), result,
                   computes_in};
   if (!to_.out) {
     // The stride of a dim of size 1 has rules of its own.
