@@ -21,12 +21,11 @@ constexpr int64_t kGrain = 16;
 class Boxes {
  public:
   Boxes(const Plan& plan, ArrayRef<Mapped> operands, BoxBody body)
-      : operands_(operands), body_(body) {
+      : operands_(operands), body_(body), sizes_(plan.sizes()) {
     int64_t widest = 1;
-    for (size_t a = plan.rank(); a-- > 0;) sizes_.push_back(plan.axis(a).size);
     for (size_t k = 0; k < operands.size(); ++k) {
       widest = std::max(widest, unit(k));
-      for (size_t a = plan.rank(); a-- > 0;) strides_[k].push_back(plan.axis(a).steps[k] / unit(k));
+      strides_[k] = plan.strides(k);
     }
     most_elements_ = std::min(kBoxBytes / widest, plan.numel());
     pitch_ = (most_elements_ * widest / kCacheLine + 1) * kCacheLine;

@@ -170,7 +170,8 @@ void fill(IntArrayRef sizes, const Strided& target, const void* element) {
   const DimVector distinct = distinct_sizes(sizes, target.strides);
   const Plan plan(distinct, {target});
   if (plan.target_may_share_cells()) return plan.run(write);
-  const int64_t weight = gap_weight(plan, unit);
+  const int64_t weight =
+      std::max<int64_t>(gap_weight(plan, unit), plan.axis(0).size * unit < kLongRun ? 2 : 1);
   if (!scatters_by_vectors(plan, unit)) return plan.run_parallel(write, {weight, weight});
   const DimVector unmoving(sizes.size());
   permute(Plan(distinct, {target, {value, unmoving, target.dtype}}), unit, weight);

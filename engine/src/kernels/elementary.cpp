@@ -33,7 +33,15 @@ HWY_INLINE auto apply_to_lanes(D d, Parts<hn::Vec<D>> a) {
 struct Sqrt : Costly<1, kFloats> {
   template <Complex T>
   static T of(T a) {
-    return std::sqrt(a);
+    const double real = a.real();
+    const double imag = a.imag();
+    const double squares = real * real + imag * imag;
+    // The library's takes several times as long, to guard against what cannot happen in this range.
+    if (!(squares > 0x1p-900 && squares < 0x1p900)) return std::sqrt(a);
+    const double larger = std::sqrt((std::abs(real) + std::sqrt(squares)) / 2);
+    const double smaller = imag / (2 * larger);
+    return T(real >= 0 ? std::complex(larger, smaller)
+                       : std::complex(std::abs(smaller), std::copysign(larger, imag)));
   }
   static auto of_vectors(auto /*d*/, auto a) { return hn::Sqrt(a); }
 };

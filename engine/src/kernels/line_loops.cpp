@@ -19,19 +19,27 @@ HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
 namespace {
 
+/// Lines with any steps, one from each element of a block.
+struct SteppedLines {
+  ScalarType dtype;
+  const Block& starts;
+  const Axis& line;
+};
+
 template <class T, class Sum>
-void running_sums_of(const Lines& lines) {
-  const std::byte* source = lines.source;
-  std::byte* values = lines.values;
-  const int64_t length = lines.length;
-  const int64_t step = lines.source_step;
-  const int64_t last = lines.count * length;
-  for (int64_t end = length; end <= last; end += length) {
-    Sum sum{};
+void running_sums_of(const SteppedLines& lines) {
+  const Block starts = lines.starts;
+  const Axis line = lines.line;
+  for (int64_t row = 0; row < starts.outer.size; ++row) {
+    for (int64_t column = 0; column < starts.inner.size; ++column) {
+      std::byte* values = starts.at(0, row, column);
+      const std::byte* source = starts.at(1, row, column);
+      Sum sum{};
 #pragma GCC unroll 2
-    for (int64_t i = end - length; i < end; ++i) {
-      sum += element_at<T>(source, i * step);
-      store_element(static_cast<T>(sum), values + i * sizeof(T));
+      for (int64_t i = 0; i < line.size; ++i) {
+        sum += element_at<T>(source + i * line.steps[1], 0);
+        store_element(static_cast<T>(sum), values + i * line.steps[0]);
+      }
     }
   }
 }
@@ -62,7 +70,9 @@ void running_sums_in(const auto& tile, bool widens) {
   widens ? running_sums_of<float, double>(tile) : running_sums_of<float, float>(tile);
 }
 
-void line_sums_kernel(const Lines& lines, bool widens) { running_sums_in(lines, widens); }
+void line_sums_kernel(const Block& starts, const Axis& line, ScalarType dtype, bool widens) {
+  running_sums_in(SteppedLines{dtype, starts, line}, widens);
+}
 void column_sums_kernel(const Columns& columns, bool widens) { running_sums_in(columns, widens); }
 
 /// One total for each of the lines, which lie at `data`.
@@ -305,8 +315,17 @@ HWY_EXPORT(rank_wide_kernel);
 
 }  // namespace
 
+void running_sums(const Block& starts, const Axis& line, ScalarType dtype, bool widens) {
+  HWY_DYNAMIC_DISPATCH(line_sums_kernel)(starts, line, dtype, widens);
+}
+
 void running_sums(const Lines& lines, bool widens) {
-  HWY_DYNAMIC_DISPATCH(line_sums_kernel)(lines, widens);
+  const auto unit = static_cast<int64_t>(elementSize(lines.dtype));
+  const int64_t pitch = lines.length * unit;
+  // A block has no read-only operands, but this one is only read.
+  const Pointers first{lines.values, const_cast<std::byte*>(lines.source)};
+  running_sums({first, {lines.count, {pitch, pitch}}, {1, {}}}, {lines.length, {unit, unit}},
+               lines.dtype, widens);
 }
 
 void running_sums(const Columns& columns, bool widens) {

@@ -25,7 +25,6 @@ constexpr int64_t kCrossingTileBytes = int64_t{4} << 20;
 constexpr int64_t kColumnTileBytes = int64_t{256} << 10;
 constexpr int64_t kLeastColumnTile = 256;
 constexpr int64_t kFewColumns = 8;
-constexpr int64_t kLongLine = 1024;
 constexpr int64_t kLinePiece = 8192;
 
 enum Operand : uint8_t { kValues, kSource, kIndices };
@@ -121,13 +120,8 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
     return std::max<int64_t>(nbytes / unit / length, 1);
   };
   const int64_t step = all[kSource].strides[dim];
-  const bool reads_steps = loop.takes_steps && length >= kLongLine && all[kSource].dtype == as &&
-                           all[kValues].strides[dim] == 1 && step > 1 && step < kCacheLine / unit &&
-                           (plan.rank() == 0 || plan.axis(0).steps[kSource] > step * unit);
   int64_t lines = lines_in(kTileBytes);
-  if (reads_steps) {
-    lines = 1;
-  } else if (side_by_side) {
+  if (side_by_side) {
     lines = std::clamp(lines, kLeastColumnTile / 2, Columns::kMostCount);
   } else if (length > 1 && std::max(step, all[kValues].strides[dim]) > 1) {
     lines = std::max(lines, std::min(kCrossingLines, lines_in(kCrossingTileBytes)));
@@ -154,7 +148,7 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
     Stage indices(kIndices, all[kIndices], dim, operands.kept, kLong, inner);
     tiled.run([&](const Block& block) {
       const int64_t count = block.outer.size * block.inner.size * inner_lines;
-      const std::byte* from = reads_steps ? block.data[kSource] : source.place(block, side_by_side);
+      const std::byte* from = source.place(block, side_by_side);
       std::byte* to = values.place(block, side_by_side);
       auto* places = operands.indices
                          ? reinterpret_cast<int64_t*>(indices.place(block, side_by_side))
@@ -162,8 +156,7 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
       source.read();
       side_by_side ? loop.columns({as, count, length, from, count * unit, to, count * unit,
                                    operands.kept, places})
-                   : loop.lines({as, count, length, from, operands.kept, to, places,
-                                 reads_steps ? step : 1});
+                   : loop.lines({as, count, length, from, operands.kept, to, places});
       values.write();
       indices.write();
     });

@@ -6,6 +6,7 @@
 
 #include "kernels/elements.hpp"
 #include "kernels/function_ref.hpp"
+#include "kernels/plan.hpp"
 
 // Runs a loop over dense lines along one dim of operands of any layout and dtype. Lines that are
 // not dense, or not of the loop's dtype, pass through buffers, so the loop is written for one case.
@@ -21,8 +22,6 @@ struct Lines {
   int64_t kept;
   std::byte* values;
   int64_t* indices;
-  /// In elements. It is 1 unless the loop `takes_steps`.
-  int64_t source_step = 1;
 };
 
 struct LineOperands {
@@ -57,8 +56,6 @@ struct LineLoop {
   int64_t short_length;
   /// As in an Effort.
   int64_t weight;
-  /// Whether `lines` reads a long line with gaps as fast as it would read a dense copy.
-  bool takes_steps = false;
   /// Fewer short lines than this side by side do not pay for a call of `columns`.
   int64_t least_columns = 0;
 };
@@ -92,6 +89,8 @@ void dispatch_ordered(ScalarType dtype, Visitor&& visit) {
 /// with `widens` so are floats.
 void running_sums(const Lines& lines, bool widens);
 void running_sums(const Columns& columns, bool widens);
+/// In one pass, from operand 1 to operand 0, along a `line` from each element of the block.
+void running_sums(const Block& starts, const Axis& line, ScalarType dtype, bool widens);
 
 /// For float and double.
 void softmax(const Lines& lines);

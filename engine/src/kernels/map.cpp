@@ -315,6 +315,19 @@ void map_few(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
   if (runs[0] == buffers[0].data()) scatter_few(sizes, operands[0].elements, runs[0]);
 }
 
+/// In the plan's order, in which the output and those that lie like it are often one run.
+void map_few(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
+  const DimVector sizes = plan.sizes();
+  std::array<DimVector, kMostOperands> strides;
+  std::array<Mapped, kMostOperands> ordered;
+  const size_t count = std::min(operands.size(), kMostOperands);
+  for (size_t k = 0; k < count; ++k) {
+    ordered[k] = operands[k];
+    ordered[k].elements.strides = strides[k] = plan.strides(k);
+  }
+  map_few(sizes, {ordered.data(), count}, loop);
+}
+
 Plan plan_for(IntArrayRef sizes, ArrayRef<Mapped> operands, Order order) {
   std::array<Strided, kMostOperands> elements;
   for (size_t k = 0; k < operands.size(); ++k) elements[k] = operands[k].elements;
@@ -406,7 +419,16 @@ bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loo
 
 void map_by_stepping(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   if (turn_to_crossing_operand(plan, operands.size())) plan.tile(kSteppedTileSide, kSteppedTileSide);
-  plan.run_parallel(loop.stepped_rows, effort_of(plan, operands, loop));
+  const auto run = [&](const Block& block) {
+    if (block.inner.size >= kSteppedLanes) return loop.stepped_rows(block);
+    // A tile's narrow edge goes one element at a time, in every lane.
+    for (int64_t column = 0; column < block.inner.size; ++column) {
+      Block repeated{block.data, {kSteppedLanes, {}}, block.outer};
+      move_along(repeated.data, block.inner, column);
+      loop.stepped_rows(repeated);
+    }
+  };
+  plan.run_parallel(run, effort_of(plan, operands, loop));
 }
 
 }  // namespace
@@ -432,7 +454,7 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
       return plan.divide([&](const Plan& part) { map_by_strips(part, operands, loop); },
                          effort_of(plan, operands, loop));
     }
-    if (plan.rank() > 2 && plan.numel() <= kMostFewElements) return map_few(sizes, operands, loop);
+    if (plan.rank() > 2 && plan.numel() <= kMostFewElements) return map_few(plan, operands, loop);
     suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop)
                                        : map_by_boxes(plan, operands, loop);
   };

@@ -251,27 +251,26 @@ class VectorLoop {
 
   /// In one pass, for operands with any steps.
   static STRIDED_FLATTEN void stepped_rows(const Block& block) {
-    const hn::CappedTag<Last, 4> d;
+    const hn::CappedTag<Last, kSteppedLanes> d;
     constexpr int64_t kLanes = hn::MaxLanes(d);
-    // What whole vectors leave of each row is done singly, with one element in every lane.
-    const int64_t whole = block.inner.size / kLanes * kLanes;
-    for (int64_t r = 0; r < block.outer.size; ++r) {
-      for (int64_t start = 0; start < block.inner.size;) {
-        const int64_t end = std::max(whole, start + 1);
-        [&]<size_t... K>(std::index_sequence<K...>) HWY_ATTR {
-          const std::array steps{block.inner.steps[0] * (start < whole),
-                                 block.inner.steps[K + 1] * (start < whole)...};
-          std::array at{block.at(0, r, start), block.at(K + 1, r, start)...};
-          for (int64_t i = start; i < end; i += kLanes) {
-            store_spaced<Out>(apply_to_vectors<F>(d, load_spaced(d, at[K + 1], steps[K + 1])...), d,
-                              at[0], steps[0]);
-            at[0] += kLanes * steps[0];
-            ((at[K + 1] += kLanes * steps[K + 1]), ...);
-          }
-        }(std::index_sequence_for<In...>());
-        start = end;
+    const int64_t skipped = block.inner.size - kLanes;
+    [&]<size_t... K>(std::index_sequence<K...>) HWY_ATTR {
+      const std::array steps{block.inner.steps[0], block.inner.steps[K + 1]...};
+      for (int64_t r = 0; r < block.outer.size; ++r) {
+        std::array at{block.at(0, r), block.at(K + 1, r)...};
+        // As in `step_back`.
+        const auto last = apply_to_vectors<F>(
+            d, load_spaced(d, at[K + 1] + skipped * steps[K + 1], steps[K + 1])...);
+        std::byte* const last_place = at[0] + skipped * steps[0];
+        for (int64_t i = 0; i < skipped; i += kLanes) {
+          store_spaced<Out>(apply_to_vectors<F>(d, load_spaced(d, at[K + 1], steps[K + 1])...), d,
+                            at[0], steps[0]);
+          at[0] += kLanes * steps[0];
+          ((at[K + 1] += kLanes * steps[K + 1]), ...);
+        }
+        store_spaced<Out>(last, d, last_place, steps[0]);
       }
-    }
+    }(std::index_sequence_for<In...>());
   }
 
  public:

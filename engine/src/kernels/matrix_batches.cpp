@@ -32,6 +32,16 @@ bool suits_loops(const MatrixProduct& product) {
          columns * static_cast<int64_t>(elementSize(product.dtype)) <= kWideRowBytes;
 }
 
+/// A few short dots of dense vectors are done before a CBLAS has set out.
+bool suits_dots(const MatrixProduct& product) {
+  constexpr int64_t kFewDots = 64;
+  constexpr int64_t kShortDepth = 1024;
+  const auto [rows, depth, columns] = product.shape;
+  return !isComplexType(product.dtype) && wants_columns(product.dtype, product.shape) &&
+         product.left.column_stride == 1 && product.right.row_stride == 1 &&
+         rows * columns <= kFewDots && depth <= kShortDepth;
+}
+
 Matrix matrix_of(const Strided& operand, int64_t rows, int64_t columns) {
   const IntArrayRef strides = operand.strides.slice(operand.strides.size() - 2);
   return {operand.data, rows > 1 ? strides[0] : 1, columns > 1 ? strides[1] : 1};
@@ -129,7 +139,7 @@ void multiply_batches(IntArrayRef batch, const ProductShape& shape, const Stride
                             adds};
   const int64_t work = saturating_product(shape.rows * shape.columns, shape.depth);
   const bool uses_pairs = target.dtype == kBFloat16;
-  const bool uses_blas = !suits_loops(first) && has_blas_for(first.dtype, shape);
+  const bool uses_blas = !suits_loops(first) && !suits_dots(first) && has_blas_for(first.dtype, shape);
   const bool needs_no_copy = first.right.column_stride == 1 && suits_loops(first);
   const bool is_tiny = !uses_pairs && work <= (needs_no_copy ? kSmallProduct : kTinyProduct);
 

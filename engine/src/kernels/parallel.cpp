@@ -25,14 +25,17 @@ int default_threads() {
   return processors;
 }
 
+bool is_sharing_already() { return omp_in_parallel() != 0; }
+
 /// GNU's OpenMP hangs in a child that was forked after its threads had started.
 bool can_start_threads() {
   static bool forked = false;
   [[maybe_unused]] static const int registered =
       pthread_atfork(nullptr, nullptr, [] { forked = true; });
-  return !forked && !omp_in_parallel();
+  return !forked && !is_sharing_already();
 }
 #else
+bool is_sharing_already() { return false; }
 int default_threads() { return 1; }
 #endif
 
@@ -52,7 +55,7 @@ namespace kernels {
 
 int threads_for(int64_t count, int64_t bytes_each) {
   const int64_t shares = std::min(count, saturating_product(count, bytes_each) / kBytesPerThread);
-  return shares < 2 ? 1 : static_cast<int>(std::min<int64_t>(shares, get_num_threads()));
+  return shares < 2 || is_sharing_already() ? 1 : static_cast<int>(std::min<int64_t>(shares, get_num_threads()));
 }
 
 void run_parts(int parts, FunctionRef<int> body) {

@@ -106,7 +106,7 @@ void cut_in_order(Plan& plan) {
 }
 
 /// Blocks that `walk` can take, whose inner loop is long, and reaches only what stays cached.
-void cut_for_speed(Plan& plan, size_t indexed, int64_t unit, int64_t looked_up_step) {
+void cut_for_speed(Plan& plan, size_t indexed, Write write, int64_t unit, int64_t looked_up_step) {
   constexpr int64_t kStrip = 16;
   if (plan.rank() < 2 || !may_move(plan, 1, 0)) return cut_in_order(plan);
   const Axis& inner = plan.axis(0);
@@ -116,6 +116,12 @@ void cut_for_speed(Plan& plan, size_t indexed, int64_t unit, int64_t looked_up_s
   };
   if (outer.size < kShortRow && !is_long_dense_row(inner, unit))
     return plan.tile(kBatch / 4, kShortRow);
+  // Sums go faster down the columns of short rows.
+  if (write == Write::Add && inner.size <= kShortRow && outer.size >= 2 * inner.size &&
+      Locators::vary_along(inner) && Locators::vary_along(outer)) {
+    plan.insert_axis(0, plan.take_axis(1));
+    return plan.tile(4 * kStrip, kWhole);
+  }
   if (!Locators::vary_along(inner)) {
     return plan.tile(crosses(kTarget) || crosses(kSource) ? kStrip : kWhole, kBatch);
   }
@@ -150,7 +156,7 @@ class Picker {
     if (suits_slices()) return by_slices();
     lead_with_near_axes(plan_, indexed_, locators_, write_);
     if (suits_table()) return by_table();
-    cut_for_speed(plan_, indexed_, unit(), locators_.step());
+    cut_for_speed(plan_, indexed_, write_, unit(), locators_.step());
     return by_blocks();
   }
 
@@ -341,7 +347,7 @@ bool scatter(IntArrayRef sizes, const Strided& target, const Strided& source, Lo
              Write write, bool shares_cells) {
   const Locators locators(lookups, static_cast<int64_t>(elementSize(target.dtype)));
   Plan plan = plan_of(sizes, target, source, lookups, Order::RowMajor);
-  if (shares_cells) return Picker(plan, locators, target.dtype, kTarget, write).in_order();
+  if (shares_cells || plan.numel() <= kFewPicks) return Picker(plan, locators, target.dtype, kTarget, write).in_order();
   order_writes(plan, locators.step());
   return pick(plan, locators, target.dtype, kTarget, write);
 }

@@ -1,6 +1,7 @@
 #include "kernels/plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace strided::kernels {
@@ -71,6 +72,19 @@ int64_t Plan::numel() const {
   int64_t count = 1;
   for (size_t a = 0; a < rank_; ++a) count *= axes_[a].size;
   return count;
+}
+
+DimVector Plan::sizes() const {
+  DimVector sizes;
+  for (size_t a = rank_; a-- > 0;) sizes.push_back(axes_[a].size);
+  return sizes;
+}
+
+DimVector Plan::strides(size_t operand) const {
+  const int shift = std::countr_zero(units_[operand]);
+  DimVector strides;
+  for (size_t a = rank_; a-- > 0;) strides.push_back(axes_[a].steps[operand] >> shift);
+  return strides;
 }
 
 bool Plan::target_may_share_cells() const {

@@ -7,6 +7,7 @@
 
 #include "kernels/elements.hpp"
 #include "kernels/function_ref.hpp"
+#include "strided/dim_vector.hpp"
 
 // The one strided loop. A kernel gives it operands of one shape, and is called back with blocks:
 //
@@ -84,6 +85,9 @@ class Plan {
   const Axis& axis(size_t index) const { return axes_[index]; }
   const Pointers& data() const { return data_; }
   int64_t numel() const;
+  /// The axes as a tensor's dims, the slowest first.
+  DimVector sizes() const;
+  DimVector strides(size_t operand) const;
 
   /// False if each element of operand 0 surely has a cell of its own. Needs Order::Target.
   bool target_may_share_cells() const;

@@ -7,12 +7,13 @@
 
 #include "core/convert.hpp"
 #include "kernels/lines.hpp"
+#include "kernels/radix_sort.hpp"
 #include "kernels/scratch.hpp"
 
 namespace strided::kernels {
 namespace {
 
-/// Up to this many items, comparing each with all others beats setting up a radix sort.
+/// Up to this many kept items are each put straight into their place.
 constexpr int64_t kFewItems = 48;
 /// If at most one item in this many is kept, those are picked out and the rest never sorted.
 constexpr int64_t kInsertedShare = 8;
@@ -33,54 +34,6 @@ KeyFor<T> key_of(T value) {
     const auto bits = std::bit_cast<Key>(value + T{0});
     return std::isnan(value) ? ~Key{0} : bits ^ (kSign | -(bits >> kTopBit));
   }
-}
-
-template <class Key, class Index>
-struct Item {
-  Key key;
-  Index index;
-
-  bool operator<(const Item& other) const {
-    return key < other.key || (key == other.key && index < other.index);
-  }
-};
-
-// Each sort is stable. It takes `items` and as much spare room, and says which holds the result.
-
-template <class Item>
-Item* sort_by_rank(Item* items, Item* spare, int64_t count) {
-  for (int64_t i = 0; i < count; ++i) {
-    const auto key = items[i].key;
-    int64_t rank = 0;
-    for (int64_t j = 0; j < i; ++j) rank += items[j].key <= key;
-    for (int64_t j = i + 1; j < count; ++j) rank += items[j].key < key;
-    spare[rank] = items[i];
-  }
-  return spare;
-}
-
-template <class Item>
-Item* sort_by_bytes(Item* items, Item* spare, int64_t count) {
-  using Place = decltype(Item::index);
-  constexpr size_t kBytes = sizeof(Item::key);
-  std::array<std::array<Place, 256>, kBytes> places{};
-  const auto digit = [](const Item& item, size_t byte) { return item.key >> 8 * byte & 0xff; };
-  for (int64_t i = 0; i < count; ++i) {
-#pragma GCC unroll 8
-    for (size_t byte = 0; byte < kBytes; ++byte) ++places[byte][digit(items[i], byte)];
-  }
-  for (size_t byte = 0; byte < kBytes; ++byte) {
-    std::array<Place, 256>& next = places[byte];
-    if (std::cmp_equal(next[digit(items[0], byte)], count)) continue;
-    Place start = 0;
-    for (Place& place : next) start += std::exchange(place, start);
-    for (int64_t i = 0; i < count; ++i) {
-      const Item item = items[i];
-      spare[next[digit(item, byte)]++] = item;
-    }
-    std::swap(items, spare);
-  }
-  return items;
 }
 
 /// Leaves the `kept` least items, in order, in `best`, which has room for `room`.
@@ -137,8 +90,7 @@ void sort_lines(const Lines& lines, bool descending) {
     const Entry* sorted = items;
     if (!selects) {
       for (int64_t i = 0; i < length; ++i) items[i] = item_at(i);
-      sorted = length <= kFewItems ? sort_by_rank(items, items + length, length)
-                                   : sort_by_bytes(items, items + length, length);
+      sorted = radix_sort(items, items + length, length);
     } else if (kept <= kFewItems) {
       insert_least(items, kept, length, item_at);
     } else {

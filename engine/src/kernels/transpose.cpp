@@ -222,11 +222,15 @@ void transpose_units(const Tile& tile, const Transposition& patch) {
   const bool columns_conflict = patch.columns[1] % (kConflictingStep / 2) == 0;
   const bool rows_conflict =
       Unit <= 4 && patch.rows[1] % kConflictingStep == 0 && tile.traffic != Traffic::Streamed;
+  // A short row that ends within a line comes back to it, and many such would have pushed it out.
+  const int64_t row_bytes = std::ssize(patch.columns) * Unit;
+  const bool are_ragged = Unit >= 8 && patch.rows[1] % (2 * kConflictingStep) == 0 &&
+                          row_bytes <= 4 * kCacheLine && row_bytes % kCacheLine != 0;
   // A narrow step of wide units is too short to pay for its loop.
   if constexpr (Width == HWY_MAX_BYTES || Unit >= 4) {
     const bool fills_a_step =
-        std::ssize(patch.columns) * Unit >= Width && std::ssize(patch.rows) * Unit >= kCacheLine;
-    if (fills_a_step && (columns_conflict || !rows_conflict))
+        row_bytes >= Width && std::ssize(patch.rows) * Unit >= kCacheLine;
+    if (fills_a_step && !are_ragged && (columns_conflict || !rows_conflict))
       return transpose_deeply<Unit, Width>(tile, patch, columns_conflict);
   }
   Transposer<Unit, Width>::template run<1, 1>(tile, patch);

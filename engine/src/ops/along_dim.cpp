@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernels/lines.hpp"
+#include "kernels/running_sums.hpp"
 #include "ops/reducing.hpp"
 #include "strided/ops/shapes.hpp"
 
@@ -143,11 +144,18 @@ Tensor Tensor::cumsum(int64_t dim, std::optional<ScalarType> dtype) const {
   if (this->dim() == 0) return plain_values(*this, type).clone();
   require_kernel(type != kBool || numel() == 0, "cumsum_out_cpu", type);
   // PyTorch keeps a running sum of float32 in double, and one of 16-bit floats in float32.
-  const auto add = [&](const auto& tile) { kernels::running_sums(tile, type == kFloat); };
+  const bool widens = type == kFloat;
+  const Tensor terms = terms_of(*this, type);
+  if (terms.scalar_type() == type && type == running_dtype(type) && numel() > 0 &&
+      kernels::suits_one_pass(sizes(), dim, elements_of(terms))) {
+    Tensor result = allocate_contiguous(sizes(), type);
+    kernels::sum_in_one_pass(sizes(), dim, elements_of(terms), elements_of(result), widens);
+    return result;
+  }
+  const auto add = [&](const auto& tile) { kernels::running_sums(tile, widens); };
   // A dense line is summed where it lies, however short.
   const int64_t short_length = stride(dim) == 1 ? 0 : 2 * kShortLine;
-  return transformed(terms_of(*this, type), dim, type, running_dtype(type),
-                     {add, add, short_length, 1, /*takes_steps=*/true});
+  return transformed(terms, dim, type, running_dtype(type), {add, add, short_length, 1});
 }
 
 Tensor Tensor::softmax(int64_t dim, std::optional<ScalarType> dtype) const {

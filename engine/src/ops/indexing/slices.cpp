@@ -25,6 +25,12 @@ DimVector slice_sizes(const Tensor& tensor, int64_t dim) {
   return sizes;
 }
 
+bool have_same_slices(IntArrayRef first, IntArrayRef second, size_t dim) {
+  bool same = first.size() == second.size();
+  for (size_t d = 0; same && d < first.size(); ++d) same = d == dim || first[d] == second[d];
+  return same;
+}
+
 std::string spaced(IntArrayRef sizes) {
   std::string text = format_as(sizes);
   std::erase_if(text, [](char c) { return c == '[' || c == ',' || c == ']'; });
@@ -56,7 +62,7 @@ void require_addable(const Tensor& self, int64_t dim, const Tensor& index, const
         "dim: {}",
         index.numel(), source.size(dim), dim);
   }
-  require(self.dim() == source.dim() && slice_sizes(self, dim) == slice_sizes(source, dim),
+  require(have_same_slices(self.sizes(), source.sizes(), dim),
           "source tensor shape must match self tensor shape, excluding the specified dimension. "
           "Got self.shape = {} source.shape = {}",
           self.sizes(), source.sizes());
