@@ -12,7 +12,7 @@
 #define HWY_TARGET_INCLUDE "kernels/cast.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/vector-inl.hpp"
+#include "kernels/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace strided::kernels::HWY_NAMESPACE {
@@ -88,18 +88,20 @@ int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) 
 }
 
 /// Values that an int32 holds need no check of their own.
-template <std::integral To, std::floating_point From>
-  requires(!std::is_same_v<To, bool>)
+template <std::integral To, class From>
+  requires(!std::is_same_v<To, bool> &&
+           (std::floating_point<From> || (kIsNarrowFloat<From> && kHasHalfInstructions)))
 int64_t cast_leading(std::byte* target, const std::byte* source, int64_t count) {
-  const hn::Rebind<From, hn::ScalableTag<std::conditional_t<sizeof(To) == 8, To, From>>> d;
+  using Lane = LaneFor<From>;
+  const hn::Rebind<Lane, hn::ScalableTag<std::conditional_t<sizeof(To) == 8, To, Lane>>> d;
   const hn::Rebind<int32_t, decltype(d)> ints;
   const int64_t lanes = hn::Lanes(d);
   int64_t i = 0;
   for (; i + lanes <= count; i += lanes) {
-    const auto values = load(d, source + i * sizeof(From));
-    if (!hn::AllTrue(d, hn::Lt(hn::Abs(values), hn::Set(d, From{0x1p31})))) break;
+    const auto values = load_elements<From>(d, source + i * sizeof(From));
+    if (!hn::AllTrue(d, hn::Lt(hn::Abs(values), hn::Set(d, Lane{0x1p31})))) break;
     hn::Vec<decltype(ints)> wholes;
-    if constexpr (sizeof(From) == 4) {
+    if constexpr (sizeof(Lane) == 4) {
       wholes = hn::ConvertInRangeTo(ints, values);
     } else {
       wholes = hn::DemoteInRangeTo(ints, values);
@@ -133,6 +135,10 @@ auto middle_of() {
 
 template <class To, class From>
 HWY_NOINLINE void cast_loop(std::byte* target, const std::byte* source, int64_t count) {
+  const int64_t done = cast_leading<To, From>(target, source, count);
+  target += done * sizeof(To);
+  source += done * sizeof(From);
+  count -= done;
   using Middle = decltype(middle_of<To, From>());
   if constexpr (!std::is_void_v<Middle>) {
     constexpr int64_t kStretch = 256;
@@ -143,10 +149,7 @@ HWY_NOINLINE void cast_loop(std::byte* target, const std::byte* source, int64_t 
       cast_loop<To, Middle>(target + start * sizeof(To), middle.data(), length);
     }
   } else {
-    const int64_t done = cast_leading<To, From>(target, source, count);
-    target += done * sizeof(To);
-    source += done * sizeof(From);
-    each_index<To, From>(count - done, [=](int64_t i) HWY_ATTR {
+    each_index<To, From>(count, [=](int64_t i) HWY_ATTR {
       store_element(convert<To>(element_at<From>(source, i)), target + i * sizeof(To));
     });
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <complex>
 #include <cstring>
+#include <utility>
 
 #include "kernels/cast.hpp"
 #include "kernels/channels.hpp"
@@ -62,8 +63,17 @@ bool scatters_by_vectors(const Plan& plan, int64_t unit) {
          Shuffle::is_available();
 }
 
+void move_few(IntArrayRef sizes, const Strided& target, const Strided& source) {
+  if (is_row_major(sizes, target.strides)) return gather_few(sizes, source, target.data);
+  if (is_row_major(sizes, source.strides)) return scatter_few(sizes, target, source.data);
+  std::array<std::byte, kMostFewElements * sizeof(std::complex<double>)> run;
+  gather_few(sizes, source, run.data());
+  scatter_few(sizes, target, run.data());
+}
+
 /// The target's elements do not share cells.
-void move_any_order(Plan& plan, int64_t unit) {
+void move_any_order(Plan& plan, ScalarType dtype) {
+  auto unit = static_cast<int64_t>(elementSize(dtype));
   int64_t weight = gap_weight(plan, unit);
   if (scatters_by_vectors(plan, unit)) return permute(plan, unit, weight);
   if (plan.rank() < 2) return move_by_rows(plan, unit, weight);
@@ -89,15 +99,13 @@ void move_any_order(Plan& plan, int64_t unit) {
     plan.insert_axis(1, plan.take_axis(crossing));
     return move_channels(plan, unit, weight);
   }
+  // Finding a patch among many short axes takes longer than moving so few elements.
+  if (plan.rank() > 2 && std::cmp_equal(unit, elementSize(dtype)) &&
+      plan.numel() <= (unit > 2 ? kMostFewElements / 2 : kMostFewElements)) {
+    return move_few(plan.sizes(), {plan.data()[0], plan.strides(0), dtype},
+                    {plan.data()[1], plan.strides(1), dtype});
+  }
   permute(plan, unit, weight);
-}
-
-void move_few(IntArrayRef sizes, const Strided& target, const Strided& source) {
-  if (is_row_major(sizes, target.strides)) return gather_few(sizes, source, target.data);
-  if (is_row_major(sizes, source.strides)) return scatter_few(sizes, target, source.data);
-  std::array<std::byte, kFewElements * sizeof(std::complex<double>)> run;
-  gather_few(sizes, source, run.data());
-  scatter_few(sizes, target, run.data());
 }
 
 /// The value stays in a register, so that each element costs only its store.
@@ -139,7 +147,7 @@ void copy(IntArrayRef sizes, const Strided& target, const Strided& source, Flips
   if (is_uniform(sizes, source.strides)) return fill(sizes, target, source.data);
   if (count_of(sizes) <= kFewElements) return move_few(sizes, target, source);
   Plan plan(sizes, {target, source});
-  if (!plan.target_may_share_cells()) return move_any_order(plan, unit);
+  if (!plan.target_may_share_cells()) return move_any_order(plan, target.dtype);
   Plan(sizes, {target, source}, Order::RowMajor).run([&](const Block& block) {
     move_rows(block, unit);
   });

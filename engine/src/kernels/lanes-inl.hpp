@@ -167,6 +167,11 @@ STRIDED_INLINE void store_elements(V values, D d, std::byte* to,
     } else {
       store_elements<uint8_t>(hn::DemoteMaskTo(bytes, d, values), bytes, to, count...);
     }
+  } else if constexpr (kIsMask && kIsNarrowFloat<T>) {
+    const hn::Rebind<uint16_t, D> bits;
+    const auto one = hn::Set(bits, std::is_same_v<T, Half> ? 0x3c00 : 0x3f80);
+    store_elements<uint16_t>(hn::IfThenElseZero(hn::DemoteMaskTo(bits, d, values), one), bits, to,
+                             count...);
   } else if constexpr (kIsMask) {
     store_elements<T>(hn::IfThenElseZero(values, hn::Set(d, 1)), d, to, count...);
   } else if constexpr (kIsComplex<T> && std::is_same_v<V, hn::Vec<D>>) {

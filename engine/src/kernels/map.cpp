@@ -343,11 +343,13 @@ void map_plainly(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop,
   plan.run([&](const Block& block) { stages.run(block); });
 }
 
-/// Anything but dense runs of the loop's own dtypes takes about one more pass.
+/// Anything but dense runs that need no converting takes about one more pass.
 Effort effort_of(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
   bool is_plain = plan.rank() < 2;
   for (size_t k = 0; k < operands.size(); ++k) {
-    is_plain &= !is_converted(operands[k]) && plan.axis(0).steps[k] <= size_of(operands[k].as);
+    const ScalarType as = operands[k].as;
+    is_plain &= !is_converted(operands[k]) && plan.axis(0).steps[k] <= size_of(as) &&
+                as != kHalf && as != kBFloat16;
   }
   return {loop.weight + (is_plain ? 0 : 1)};
 }

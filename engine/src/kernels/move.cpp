@@ -154,7 +154,10 @@ void move_block(const Block& block, int64_t unit) {
   const Axis& outer = turned.outer;
   if (!is_dense(inner, 0) || !is_dense(outer, 1) || inner.steps[1] == 0 ||
       std::min(inner.size, outer.size) * unit < std::max(Transposition::kSquare, 2 * unit)) {
-    if (inner.size < std::min<int64_t>(outer.size, 8)) std::swap(turned.inner, turned.outer);
+    // The lines of such a row push each other out of the cache before the next row uses them.
+    const bool conflicts = inner.steps[1] != 0 && inner.steps[1] % kConflictingStep == 0 &&
+                           outer.steps[1] < kCacheLine && outer.size >= 8;
+    if (conflicts || inner.size < std::min<int64_t>(outer.size, 8)) std::swap(turned.inner, turned.outer);
     return move_rows(turned, unit);
   }
   constexpr int64_t kMostSide = 512;

@@ -52,9 +52,9 @@ struct Span {
   int64_t step;
 };
 
-/// A dense row that fills a vector of totals is read faster than any other is gathered.
+/// A dense row that fills a vector of totals, or eight of its lanes, is read faster than any other is gathered.
 bool fills_vector(Span row, const Fold& fold) {
-  return row.step == size_of(fold.element) && row.size * size_of(fold.total) >= kCacheLine;
+  return row.step == size_of(fold.element) && row.size * std::max<int64_t>(size_of(fold.total), 8) >= kCacheLine;
 }
 
 /// The elements, or some of them, that go into one total.
@@ -130,6 +130,11 @@ class Reducer {
     tile_rows_ = area / tile_columns_;
   }
 
+  /// An element takes as long as moving this many bytes.
+  int64_t element_cost() const {
+    return is_gathered_ ? std::max<int64_t>(2 * size_of(stored_), 4) : size_of(stored_);
+  }
+
   void fill(std::byte* totals, int64_t count, const Box& box) const {
     if (box.count > leaf()) return fill_by_halves(totals, count, box);
     fold_.start(totals, count);
@@ -151,7 +156,7 @@ class Reducer {
   void fill_parallel(std::byte* totals, int64_t count, const Box& box) const {
     // Halves are uneven, and each must be one that `fill` would have made too.
     int parts = 1;
-    const int threads = threads_for(box.count, count * size_of(stored_));
+    const int threads = threads_for(box.count, count * element_cost());
     for (int64_t least = box.count; 2 * parts <= threads && least > leaf(); least /= 3) parts *= 2;
     if (parts == 1) return fill(totals, count, box);
 
@@ -352,7 +357,8 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
     store_totals(block, target, totals.bytes.data(), fold.total);
   };
   if (has_few_totals) return outputs.run(reduce_block);
-  outputs.run_parallel(reduce_block, {divide_up(whole.count, 2)});
+  outputs.run_parallel(reduce_block, {divide_up(saturating_product(whole.count, reducer.element_cost()),
+                                                size_of(target) + size_of(source))});
 }
 
 }  // namespace

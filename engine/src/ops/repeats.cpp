@@ -72,16 +72,26 @@ void spread_units(std::byte* to, const std::byte* limit, const std::byte* from,
   }
 }
 
+/// Whether picking by a list of the slices is the faster. The list must be short, and either serve
+/// many rows of single elements, or lead to long rows, which threads can share.
+bool suits_list(const Tensor& source, int64_t dim, const Counts& counts) {
+  constexpr int64_t kLargeSlice = 16;
+  constexpr int64_t kManyElements = 4096;
+  constexpr int64_t kLongRowBytes = 128;
+  if (source.numel() < kManyElements ||
+      std::max(counts.total(), source.size(dim)) > source.numel() / kLargeSlice) {
+    return false;
+  }
+  return dim == source.dim() - 1 ||
+         (source.stride(-1) == 1 && source.size(-1) * source.element_size() >= kLongRowBytes &&
+          source.nbytes() >= kernels::kBytesPerThread && (dim == 0 || !source.is_contiguous()));
+}
+
 /// `source` has neither the conj nor the neg bit.
 Tensor spread(const Tensor& source, int64_t dim, const Counts& counts) {
   DimVector sizes(source.sizes());
   sizes[dim] = counts.total();
-  // Where many rows repeat single elements alike, a list of them is short, and is used again.
-  constexpr int64_t kManyRows = 16;
-  constexpr int64_t kManyElements = 4096;
-  if (dim == source.dim() - 1 && source.numel() >= kManyElements &&
-      counts.total() <= source.numel() / kManyRows &&
-      source.size(dim) <= source.numel() / kManyRows) {
+  if (suits_list(source, dim, counts)) {
     return source.index_select(dim, spread(arange(source.size(dim)), 0, counts));
   }
   Tensor result = empty(sizes, source.options());
