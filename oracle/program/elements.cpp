@@ -135,7 +135,7 @@ Number decode(DType dtype, const std::byte* element) {
 }
 
 Number value_in(const TensorState& state, int64_t cell) {
-  Number value = decode(state.dtype, state.memory->data() + cell * element_size(state.dtype));
+  Number value = decode(state.dtype, element_in(state, cell).data());
   if (state.packed) return value;
   if (auto* complex = std::get_if<std::complex<double>>(&value)) {
     if (state.conj) *complex = std::conj(*complex);

@@ -68,6 +68,12 @@ Ints cells_of(const TensorState& state, const Ints& sizes);
 
 Number decode(DType dtype, const std::byte* element);
 
+/// The bytes of one of `cells_of(state)`.
+inline std::span<const std::byte> element_in(const TensorState& state, int64_t cell) {
+  const int64_t size = element_size(state.dtype);
+  return std::span(*state.memory).subspan(cell * size, size);
+}
+
 /// The value in one of `cells_of(state)`, with the conj and neg bits applied.
 Number value_in(const TensorState& state, int64_t cell);
 

@@ -20,11 +20,6 @@ bool describes(const TensorState& state, const TensorInfo& info) {
          same_ints(state.sizes, info.sizes) && same_ints(state.strides, info.strides);
 }
 
-const State* state_in(const Observation& observation, Ref ref) {
-  const auto found = std::ranges::find(observation.tensors, ref, &TensorState::ref);
-  return found == observation.tensors.end() ? nullptr : &*found;
-}
-
 }  // namespace
 
 Observation Observer::run(int32_t index, const Step& step, const Observation& likely) {
@@ -110,7 +105,7 @@ void Observer::look_at(Ref ref, bool wanted, const Observation& likely, Observat
 
   const TensorState* state = states_.find(ref);
   if (!state || !fits(*state) || wanted) {
-    if (const State* guess = state_in(likely, ref); guess && fits(**guess)) {
+    if (const State* guess = likely.holder_of(ref); guess && fits(**guess)) {
       observation.tensors.push_back(*guess);
     } else {
       observation.tensors.push_back(std::make_shared<const TensorState>(

@@ -1,5 +1,7 @@
 #include "oracle/program/trace.hpp"
 
+#include <algorithm>
+
 #include <cstring>
 #include <limits>
 
@@ -19,11 +21,14 @@ int64_t TensorState::numel() const {
   return count;
 }
 
+const State* Observation::holder_of(Ref ref) const {
+  const auto found = std::ranges::find(tensors, ref, &TensorState::ref);
+  return found == tensors.end() ? nullptr : &*found;
+}
+
 const TensorState* Observation::find(Ref ref) const {
-  for (const State& state : tensors) {
-    if (state->ref == ref) return state.get();
-  }
-  return nullptr;
+  const State* holder = holder_of(ref);
+  return holder ? holder->get() : nullptr;
 }
 
 bool StateTable::has_operands_of(const Step& step) const {

@@ -50,6 +50,8 @@ struct Observation {
   /// The step's results, its target, and each earlier tensor that changed, in the order of Ref.
   std::vector<State> tensors;
 
+  /// Both are null if the tensor is not among them.
+  const State* holder_of(Ref ref) const;
   const TensorState* find(Ref ref) const;
 };
 

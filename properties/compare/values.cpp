@@ -39,11 +39,6 @@ std::pair<bool, bool> reading_of(const TensorState& tensor) {
   return {tensor.conj && !tensor.packed, tensor.neg && !tensor.packed};
 }
 
-std::span<const std::byte> element_in(const TensorState& tensor, int64_t cell) {
-  const int64_t size = element_size(tensor.dtype);
-  return std::span(*tensor.memory).subspan(cell * size, size);
-}
-
 }  // namespace
 
 std::optional<Mismatch> compare_values(const TensorState& expected, const TensorState& actual,

@@ -149,7 +149,7 @@ std::vector<bool> signalling_positions(const Call& call) {
     CellWalk cells(*tensor, call.output()->sizes);
     for (size_t position = 0; cells.left() > 0; ++position) {
       const int64_t cell = cells.next();
-      const std::byte byte = (*tensor->memory)[cell * element_size(tensor->dtype) + quiet_bit / 8];
+      const std::byte byte = element_in(*tensor, cell)[quiet_bit / 8];
       const bool is_quiet = (std::to_integer<int>(byte) >> quiet_bit % 8 & 1) != 0;
       if (!is_quiet && std::isnan(as_double(value_in(*tensor, cell)))) found[position] = true;
     }

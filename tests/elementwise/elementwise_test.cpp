@@ -281,6 +281,37 @@ TEST_P(Loops, TakeComplexNumbersInParts) {
   expect_complex_arithmetic<double>();
 }
 
+template <class T>
+void expect_accurate_complex_roots() {
+  const std::vector<T> real = samples<T>(1);
+  const std::vector<T> imag = samples<T>(2);
+  const Tensor roots = view_as_complex(stack({tensor_of(real), tensor_of(imag)}, 1)).sqrt();
+  const auto exact = [&](size_t i) {
+    return std::sqrt(std::complex<long double>(real[i], imag[i]));
+  };
+  const Tensor parts = view_as_real(roots);
+  EXPECT_LE(worst_error<T>(parts.select(1, 0), [&](size_t i) { return exact(i).real(); }), 3);
+  EXPECT_LE(worst_error<T>(parts.select(1, 1), [&](size_t i) { return exact(i).imag(); }), 3);
+}
+
+TEST(ComplexRoots, AreAccurateInEachPart) {
+  expect_accurate_complex_roots<float>();
+  expect_accurate_complex_roots<double>();
+}
+
+TEST(IntegerDivision, FindsOneZeroAnywhere) {
+  for (const ScalarType dtype : {kByte, kShort, kInt, kLong}) {
+    for (const int64_t place : {0, 15, 16, 299'999, 599'999}) {
+      for (const int64_t step : {1, 2}) {
+        const Tensor divisors = full({600'000 * step}, 128, dtype).slice(0, 0, std::nullopt, step);
+        EXPECT_NO_THROW(divisors.floor_divide(divisors));
+        divisors[place].zero_();
+        EXPECT_THROW(divisors.floor_divide(divisors), RuntimeError);
+      }
+    }
+  }
+}
+
 TEST_P(Loops, TakeSteppedRowsAndColumnsOfEveryLengthAndLeaveTheGaps) {
   for (const ScalarType dtype : {kByte, kHalf, kInt, kDouble, kComplexDouble}) {
     for (int64_t step = 1; step <= 5; ++step) {

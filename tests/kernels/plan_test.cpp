@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <mutex>
+#include <set>
 #include <stdexcept>
 #include <strided/error.hpp>
 #include <strided/storage.hpp>
@@ -84,6 +86,40 @@ TEST_P(Threads, ReduceWithoutSharingACell) {
         {.weight = 1000});
     ASSERT_TRUE(sums.bytes == expected.bytes) << describe(sizes, sums, terms);
   }
+}
+
+/// The sizes of each thread's part, the slowest first.
+std::multiset<Ints> parts_of(const Plan& plan, Effort effort = {}) {
+  const int before = get_num_threads();
+  set_num_threads(2);
+  std::multiset<Ints> parts;
+  std::mutex mutex;
+  plan.divide(
+      [&](const Plan& part) {
+        const DimVector sizes = part.sizes();
+        const std::scoped_lock lock(mutex);
+        parts.emplace(sizes.begin(), sizes.end());
+      },
+      effort);
+  set_num_threads(before);
+  return parts;
+}
+
+TEST(Plan, IsCutWhereThreadsShareTheFewestLines) {
+  using Parts = std::multiset<Ints>;
+  std::vector<std::byte> target(size_t{4} << 20);
+  std::vector<std::byte> source(target.size());
+  const auto plan = [&](const Ints& sizes, const Ints& to, const Ints& from) {
+    return Plan(sizes, {{target.data(), to, kFloat}, {source.data(), from, kFloat}});
+  };
+  // An uneven cut between rows beats an even one through each.
+  EXPECT_EQ(parts_of(plan({255, 512}, {512, 1}, {600, 1})), Parts({{127, 512}, {128, 512}}));
+  // Each thread would read all of the source for its channel.
+  EXPECT_EQ(parts_of(plan({2, 100'000}, {100'000, 1}, {1, 2})), Parts({{2, 50'000}, {2, 50'000}}));
+  // Short columns that are written again and again stay with one thread, but not ones written once.
+  const Plan columns = plan({160}, {1}, {1});
+  EXPECT_EQ(parts_of(columns, {.weight = 2000, .writes = 1000}), Parts({Ints{160}}));
+  EXPECT_EQ(parts_of(columns, {.weight = 2000}), Parts({Ints{80}, Ints{80}}));
 }
 
 TEST_P(Threads, CoverARangeOnce) {

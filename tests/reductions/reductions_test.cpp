@@ -179,6 +179,36 @@ TEST_P(Reductions, OneNaNAnywhereIsTheExtreme) {
   }
 }
 
+TEST_P(Reductions, TheFirstExtremeOfALongVectorIsFoundInAnyPiece) {
+  constexpr int64_t kLength = 70'001;
+  constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+  for (const int64_t place : {0, 2047, 2048, 40'000, 67'952, 67'953, 69'631, 69'632, 70'000}) {
+    for (const double top : {7.0, kNaN}) {
+      const Tensor x = zeros({1, 3 * kLength}).slice(1, 0, 3 * kLength, 3);
+      x[0][-1].fill_(top);
+      x[0][place].fill_(top);
+      EXPECT_EQ(x.argmax().item<int64_t>(), place);
+      const auto [least, index] = x.neg().min(1);
+      EXPECT_EQ(values(index), Numbers{static_cast<double>(place)});
+      EXPECT_TRUE(std::isnan(top) ? least.isnan().item<bool>() : least.item<double>() == -top);
+    }
+  }
+}
+
+TEST_P(Reductions, NarrowIntegersAreSummedInInt64) {
+  for (const int64_t width : {5, 8, 17, 64, 300}) {
+    const Tensor bytes = full({70, 301}, 255, kByte).narrow(1, 0, width);
+    const Tensor ints = full({70, 301}, -2'000'000'000, kInt).narrow(1, 0, width);
+    for (const auto& [x, each] : {std::pair(bytes, 255.0), std::pair(bytes.view(kBool), 1.0),
+                                  std::pair(bytes.view(kChar), -1.0), std::pair(ints, -2e9)}) {
+      const double row = each * static_cast<double>(width);
+      EXPECT_EQ(values(x.sum()), Numbers{70 * row});
+      EXPECT_EQ(values(x.sum(0)), Numbers(width, 70 * each));
+      EXPECT_EQ(values(x.sum(1)), Numbers(70, row));
+    }
+  }
+}
+
 TEST_P(Reductions, TotalsDoNotDependOnTheNumberOfThreads) {
   const int threads = get_num_threads();
   const Tensor x = arange(600'000, kDouble).sin().view({-1, 3, 500});
@@ -260,6 +290,25 @@ TEST_P(Reductions, SortAndTopkAreStable) {
     EXPECT_EQ(values(sorted), values(x.gather(dim, indices)));
     EXPECT_EQ(values(std::get<1>(x.topk(k, dim, descending))), values(indices.narrow(dim, 0, k)));
   });
+}
+
+TEST_P(Reductions, WideKeysSortStablyHoweverTheyCluster) {
+  for (const int64_t length : {17, 257, 3000, 50'000}) {
+    for (const int64_t most_shift : {1, 40, 64}) {
+      const Tensor x = empty({length}, kLong);
+      auto* keys = x.data_ptr<int64_t>();
+      for (int64_t i = 0; i < length; ++i) {
+        keys[i] = i > 0 && draws.one_in(4)
+                      ? keys[draws.below(std::min<int64_t>(i, 50))]
+                      : static_cast<int64_t>(draws.bits()) >> draws.below(most_shift);
+      }
+      Ints order(length);
+      std::iota(order.begin(), order.end(), 0);
+      std::stable_sort(order.begin(), order.end(),
+                       [&](int64_t a, int64_t b) { return keys[a] < keys[b]; });
+      ASSERT_EQ(values<int64_t>(x.argsort(0)), order) << length << ", " << most_shift;
+    }
+  }
 }
 
 TEST_P(Reductions, EqualSeesOneDifferenceAnywhere) {

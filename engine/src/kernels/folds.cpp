@@ -123,7 +123,8 @@ struct Loops {
   template <class D>
   static HWY_INLINE auto vector_at(D d, const std::byte* run, int64_t index, auto... count) {
     const std::byte* from = run + index * sizeof(Element);
-    if constexpr (std::is_same_v<LaneFor<Element>, hn::TFromD<D>> || std::is_same_v<Element, bool>) {
+    if constexpr (std::is_same_v<LaneFor<Element>, hn::TFromD<D>> ||
+                  std::is_same_v<Element, bool>) {
       return load_elements<Element>(d, from, count...);
     } else if constexpr (kIsComplex<Element>) {
       const auto parts = load_elements<Element>(hn::Rebind<float, D>(), from);
@@ -150,7 +151,8 @@ struct Loops {
   static HWY_INLINE auto few_at(D d, const std::byte* run, int64_t index, int64_t step, auto count,
                                 auto... part) {
     const auto combine = [&](auto a, auto b) HWY_ATTR {
-      if constexpr (HWY_NATIVE_FMA && std::is_same_v<Op, Sum> && std::is_floating_point_v<LaneFor<Total>> && sizeof(Element) < sizeof(Total)) {
+      if constexpr (HWY_NATIVE_FMA && std::is_same_v<Op, Sum> &&
+                    std::is_floating_point_v<LaneFor<Total>> && sizeof(Element) < sizeof(Total)) {
         // The same sum, on the multipliers, as widening keeps the adders busy.
         return hn::MulAdd(a, hn::Set(d, 1), b);
       } else {
@@ -188,7 +190,8 @@ struct Loops {
     const int64_t lanes = hn::Lanes(d);
     if constexpr (kFewestLanes < hn::MaxLanes(D())) {
       if (count < lanes) {
-        vector = choose(hn::FirstN(d, count), Op::vectors(vector, vector_at(d, run, 0, count)), vector);
+        vector =
+            choose(hn::FirstN(d, count), Op::vectors(vector, vector_at(d, run, 0, count)), vector);
         return;
       }
     }

@@ -348,8 +348,8 @@ Effort effort_of(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) 
   bool is_plain = plan.rank() < 2;
   for (size_t k = 0; k < operands.size(); ++k) {
     const ScalarType as = operands[k].as;
-    is_plain &= !is_converted(operands[k]) && plan.axis(0).steps[k] <= size_of(as) &&
-                as != kHalf && as != kBFloat16;
+    is_plain &= !is_converted(operands[k]) && plan.axis(0).steps[k] <= size_of(as) && as != kHalf &&
+                as != kBFloat16;
   }
   return {loop.weight + (is_plain ? 0 : 1)};
 }
@@ -358,7 +358,8 @@ void map_by_boxes(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop)
   const auto map_box = [&](IntArrayRef sizes, ArrayRef<Mapped> staged) {
     map_plainly(sizes, staged, loop, Order::Target);
   };
-  plan.divide([&](const Plan& part) { for_each_box(part, operands, map_box); }, effort_of(plan, operands, loop));
+  plan.divide([&](const Plan& part) { for_each_box(part, operands, map_box); },
+              effort_of(plan, operands, loop));
 }
 
 void map_by_tiles(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
@@ -420,7 +421,8 @@ bool suits_stepping(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loo
 }
 
 void map_by_stepping(Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
-  if (turn_to_crossing_operand(plan, operands.size())) plan.tile(kSteppedTileSide, kSteppedTileSide);
+  if (turn_to_crossing_operand(plan, operands.size()))
+    plan.tile(kSteppedTileSide, kSteppedTileSide);
   const auto run = [&](const Block& block) {
     if (block.inner.size >= kSteppedLanes) return loop.stepped_rows(block);
     // A tile's narrow edge goes one element at a time, in every lane.

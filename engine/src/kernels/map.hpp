@@ -31,7 +31,8 @@ struct Loop {
   bool takes_repeats = false;
   /// As in an Effort.
   int64_t weight = 1;
-  /// For rows of kSteppedLanes or more with any steps. Only elements of 8 bytes are read as fast singly as through a buffer.
+  /// For rows of kSteppedLanes or more with any steps. Only elements of 8 bytes are read as fast
+  /// singly as through a buffer.
   void (*stepped_rows)(const Block&) = nullptr;
 
   bool takes(size_t operand, int64_t step, int64_t unit) const {

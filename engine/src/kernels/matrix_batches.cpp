@@ -98,20 +98,18 @@ class Multiplier {
       // Whole vectors, so that no part is too short for the loop that the others take. Of shorter
       // runs of a dense row, each thread would fetch the other's too.
       constexpr int64_t kLeastRunBytes = 512;
-      const int64_t grain = std::max(
-          kLeastScaledRow, product.right.column_stride == 1 ? kLeastRunBytes / unit : 0);
+      const int64_t grain =
+          std::max(kLeastScaledRow, product.right.column_stride == 1 ? kLeastRunBytes / unit : 0);
       const int64_t count = std::max<int64_t>(columns / grain, 1);
-      return parallel_for(count, saturating_product(depth, grain * unit),
-                          [&](int64_t begin, int64_t end) {
-                            MatrixProduct part = product;
-                            const int64_t first = begin * grain;
-                            part.shape.columns =
-                                (end == count ? product.shape.columns : end * grain) -
-                                first;
-                            part.target += first * target_unit;
-                            part.right.data += first * part.right.column_stride * unit;
-                            multiply_by_loops(part);
-                          });
+      return parallel_for(
+          count, saturating_product(depth, grain * unit), [&](int64_t begin, int64_t end) {
+            MatrixProduct part = product;
+            const int64_t first = begin * grain;
+            part.shape.columns = (end == count ? product.shape.columns : end * grain) - first;
+            part.target += first * target_unit;
+            part.right.data += first * part.right.column_stride * unit;
+            multiply_by_loops(part);
+          });
     }
     parallel_for(rows, saturating_product(depth, columns), [&](int64_t begin, int64_t end) {
       MatrixProduct part = product;
@@ -139,7 +137,8 @@ void multiply_batches(IntArrayRef batch, const ProductShape& shape, const Stride
                             adds};
   const int64_t work = saturating_product(shape.rows * shape.columns, shape.depth);
   const bool uses_pairs = target.dtype == kBFloat16;
-  const bool uses_blas = !suits_loops(first) && !suits_dots(first) && has_blas_for(first.dtype, shape);
+  const bool uses_blas =
+      !suits_loops(first) && !suits_dots(first) && has_blas_for(first.dtype, shape);
   const bool needs_no_copy = first.right.column_stride == 1 && suits_loops(first);
   const bool is_tiny = !uses_pairs && work <= (needs_no_copy ? kSmallProduct : kTinyProduct);
 

@@ -157,7 +157,8 @@ void move_block(const Block& block, int64_t unit) {
     // The lines of such a row push each other out of the cache before the next row uses them.
     const bool conflicts = inner.steps[1] != 0 && inner.steps[1] % kConflictingStep == 0 &&
                            outer.steps[1] < kCacheLine && outer.size >= 8;
-    if (conflicts || inner.size < std::min<int64_t>(outer.size, 8)) std::swap(turned.inner, turned.outer);
+    if (conflicts || inner.size < std::min<int64_t>(outer.size, 8))
+      std::swap(turned.inner, turned.outer);
     return move_rows(turned, unit);
   }
   constexpr int64_t kMostSide = 512;

@@ -55,7 +55,9 @@ namespace kernels {
 
 int threads_for(int64_t count, int64_t bytes_each) {
   const int64_t shares = std::min(count, saturating_product(count, bytes_each) / kBytesPerThread);
-  return shares < 2 || is_sharing_already() ? 1 : static_cast<int>(std::min<int64_t>(shares, get_num_threads()));
+  return shares < 2 || is_sharing_already()
+             ? 1
+             : static_cast<int>(std::min<int64_t>(shares, get_num_threads()));
 }
 
 void run_parts(int parts, FunctionRef<int> body) {

@@ -347,7 +347,8 @@ bool scatter(IntArrayRef sizes, const Strided& target, const Strided& source, Lo
              Write write, bool shares_cells) {
   const Locators locators(lookups, static_cast<int64_t>(elementSize(target.dtype)));
   Plan plan = plan_of(sizes, target, source, lookups, Order::RowMajor);
-  if (shares_cells || plan.numel() <= kFewPicks) return Picker(plan, locators, target.dtype, kTarget, write).in_order();
+  if (shares_cells || plan.numel() <= kFewPicks)
+    return Picker(plan, locators, target.dtype, kTarget, write).in_order();
   order_writes(plan, locators.step());
   return pick(plan, locators, target.dtype, kTarget, write);
 }

@@ -42,10 +42,7 @@ Plan::Plan(IntArrayRef sizes, ArrayRef<Strided> operands, Order order) {
 }
 
 Plan::Plan(const Plan& other)
-    : data_(other.data_),
-      rank_(other.rank_),
-      units_(other.units_),
-      tile_(other.tile_) {
+    : data_(other.data_), rank_(other.rank_), units_(other.units_), tile_(other.tile_) {
   std::copy_n(other.axes_.begin(), std::max<size_t>(rank_, 2), axes_.begin());
 }
 

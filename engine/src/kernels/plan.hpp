@@ -104,9 +104,9 @@ class Plan {
 
   /// Visits every element once, on this thread.
   void run(FunctionRef<const Block&> body) const;
-  /// The same, on as many threads as the work is worth. Axes on which operand 0 has step 0 are never
-  /// divided, so one thread does all of a reduced cell, in `run`'s order. Other shared cells need
-  /// `run`.
+  /// The same, on as many threads as the work is worth. Axes on which operand 0 has step 0 are
+  /// never divided, so one thread does all of a reduced cell, in `run`'s order. Other shared cells
+  /// need `run`.
   void run_parallel(FunctionRef<const Block&> body, Effort effort = {}) const;
   /// As `run_parallel`, for a kernel with state: each thread is called once, with its own part.
   void divide(FunctionRef<const Plan&> body, Effort effort = {}) const;

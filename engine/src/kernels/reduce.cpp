@@ -52,9 +52,11 @@ struct Span {
   int64_t step;
 };
 
-/// A dense row that fills a vector of totals, or eight of its lanes, is read faster than any other is gathered.
+/// A dense row that fills a vector of totals, or eight of its lanes, is read faster than any other
+/// is gathered.
 bool fills_vector(Span row, const Fold& fold) {
-  return row.step == size_of(fold.element) && row.size * std::max<int64_t>(size_of(fold.total), 8) >= kCacheLine;
+  return row.step == size_of(fold.element) &&
+         row.size * std::max<int64_t>(size_of(fold.total), 8) >= kCacheLine;
 }
 
 /// The elements, or some of them, that go into one total.
@@ -357,8 +359,9 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
     store_totals(block, target, totals.bytes.data(), fold.total);
   };
   if (has_few_totals) return outputs.run(reduce_block);
-  outputs.run_parallel(reduce_block, {divide_up(saturating_product(whole.count, reducer.element_cost()),
-                                                size_of(target) + size_of(source))});
+  outputs.run_parallel(reduce_block,
+                       {divide_up(saturating_product(whole.count, reducer.element_cost()),
+                                  size_of(target) + size_of(source))});
 }
 
 }  // namespace

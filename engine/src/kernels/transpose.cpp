@@ -228,8 +228,7 @@ void transpose_units(const Tile& tile, const Transposition& patch) {
                           row_bytes <= 4 * kCacheLine && row_bytes % kCacheLine != 0;
   // A narrow step of wide units is too short to pay for its loop.
   if constexpr (Width == HWY_MAX_BYTES || Unit >= 4) {
-    const bool fills_a_step =
-        row_bytes >= Width && std::ssize(patch.rows) * Unit >= kCacheLine;
+    const bool fills_a_step = row_bytes >= Width && std::ssize(patch.rows) * Unit >= kCacheLine;
     if (fills_a_step && !are_ragged && (columns_conflict || !rows_conflict))
       return transpose_deeply<Unit, Width>(tile, patch, columns_conflict);
   }

@@ -98,8 +98,8 @@ void write_triangle(const Tensor& result, const Tensor& source, const Cut& cut) 
   }
 }
 
-/// Calls `write(begin, end)` for each thread's share of a new tensor's first dim. A thread makes all
-/// its passes there, so that no line goes from one core's cache to another's between them.
+/// Calls `write(begin, end)` for each thread's share of a new tensor's first dim. A thread makes
+/// all its passes there, so that no line goes from one core's cache to another's between them.
 void in_slabs(const Tensor& result, kernels::FunctionRef<int64_t, int64_t> write) {
   kernels::parallel_for(result.sizes()[0], result.strides()[0] * result.element_size(), write);
 }
@@ -130,8 +130,8 @@ Tensor triangle_of(const Tensor& source, Triangle kept, int64_t diagonal) {
   return result;
 }
 
-/// Zeros a new tensor, and copies `values` to its `diagonal`, whose dim `along` follows the tensor's
-/// first from index `start` on.
+/// Zeros a new tensor, and copies `values` to its `diagonal`, whose dim `along` follows the
+/// tensor's first from index `start` on.
 void write_diagonal(const Tensor& result, const Tensor& diagonal, const Tensor& values,
                     int64_t along, int64_t start) {
   in_slabs(result, [&](int64_t begin, int64_t end) {
@@ -141,7 +141,8 @@ void write_diagonal(const Tensor& result, const Tensor& diagonal, const Tensor& 
     }
     result.slice(0, begin, end).zero_();
     const auto share_of = [&](const Tensor& tensor) {
-      return tensor.slice(along, std::max<int64_t>(begin - start, 0), std::max<int64_t>(end - start, 0));
+      return tensor.slice(along, std::max<int64_t>(begin - start, 0),
+                          std::max<int64_t>(end - start, 0));
     };
     copy_values(share_of(diagonal), share_of(values));
   });
@@ -198,7 +199,8 @@ Tensor eye(int64_t n, int64_t m, TensorOptions options) {
     if (begin >= m) return;
     const int64_t step = m + 1;
     kernels::fill(std::min(end, m) - begin,
-                  {elements_from(result, begin * step).data, step, result.scalar_type()}, one.data());
+                  {elements_from(result, begin * step).data, step, result.scalar_type()},
+                  one.data());
   });
   return result;
 }

@@ -245,8 +245,7 @@ Tensor Call::run(Kernel kernel, ScalarType result) {
   const auto [loop, computes_in] = kernels::loop_or_wider(kernel.math, common_);
   require<NotImplementedError>(static_cast<bool>(loop), "\"{}\" not implemented for '{}'",
                                kernel.name, common_);
-  const Work work{loop.weighing(weight_of(kernel.math)), result,
-                  computes_in};
+  const Work work{loop.weighing(weight_of(kernel.math)), result, computes_in};
   if (!to_.out) {
     // The stride of a dim of size 1 has rules of its own.
     const bool is_run = common_run_ && std::ranges::count(sizes_, 1) == 0;
