@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tests/bench/comparison.hpp"
+#include "tests/bench/handover.hpp"
 #include "tests/bench/summary.hpp"
 
 namespace {
@@ -52,6 +53,8 @@ int main(int argc, char** argv) {
   benchmark::RunSpecifiedBenchmarks(reporter);
   benchmark::Shutdown();
   fmt::print("\nEach ratio is the peer's time over ours. The seed was {}.\n", seed);
+  fmt::print("A cache line now passes between two threads in {:.0f} ns.\n",
+             bench::handover_nanoseconds());
   bench::print_summary(bench::results(), worst);
   return bench::results().failures.empty() ? 0 : 1;
 }

@@ -209,6 +209,21 @@ TEST_P(Reductions, NarrowIntegersAreSummedInInt64) {
   }
 }
 
+TEST_P(Reductions, ResultsThatCrossTheSourcesRowsLandInPlace) {
+  for (const Ints& sizes : {Ints{70, 150, 3}, Ints{37, 5, 90, 2}}) {
+    const Tensor dense = input(sizes, kFloat, 9).contiguous();
+    const Tensor x = dense.transpose(0, -2).contiguous().transpose(0, -2);
+    EXPECT_EQ(values(x.sum(-1)), values(dense.sum(-1)));
+    EXPECT_EQ(values(x.argmax(-1)), values(dense.argmax(-1)));
+    EXPECT_EQ(values(std::get<0>(x.min(-1))), values(dense.amin(-1)));
+  }
+}
+
+TEST_P(Reductions, ThreadsCopyTheirOwnColumns) {
+  const Tensor x = input({1400, 112}, kDouble, 9).contiguous().t();
+  EXPECT_EQ(values(x.cumsum(0)), values(x.contiguous().cumsum(0)));
+}
+
 TEST_P(Reductions, TotalsDoNotDependOnTheNumberOfThreads) {
   const int threads = get_num_threads();
   const Tensor x = arange(600'000, kDouble).sin().view({-1, 3, 500});

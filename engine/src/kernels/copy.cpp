@@ -30,6 +30,8 @@ constexpr int64_t kLongMemset = int64_t{1} << 20;
 constexpr int64_t kLongRunOfPixels = 4096;
 /// Stepped rows of this many elements keep a vector loop busy.
 constexpr int64_t kLongRow = 32;
+constexpr int64_t kFewPermuted = 1024;
+static_assert(kFewPermuted <= kMostFewElements);
 
 void move_by_rows(const Plan& plan, int64_t unit, int64_t weight = 1) {
   plan.run_parallel([&](const Block& block) { move_rows(block, unit); }, {weight, weight});
@@ -66,7 +68,7 @@ bool scatters_by_vectors(const Plan& plan, int64_t unit) {
 void move_few(IntArrayRef sizes, const Strided& target, const Strided& source) {
   if (is_row_major(sizes, target.strides)) return gather_few(sizes, source, target.data);
   if (is_row_major(sizes, source.strides)) return scatter_few(sizes, target, source.data);
-  std::array<std::byte, kMostFewElements * sizeof(std::complex<double>)> run;
+  std::array<std::byte, kFewPermuted * sizeof(std::complex<double>)> run;
   gather_few(sizes, source, run.data());
   scatter_few(sizes, target, run.data());
 }
@@ -101,7 +103,7 @@ void move_any_order(Plan& plan, ScalarType dtype) {
   }
   // Finding a patch among many short axes takes longer than moving so few elements.
   if (plan.rank() > 2 && std::cmp_equal(unit, elementSize(dtype)) &&
-      plan.numel() <= (unit > 2 ? kMostFewElements / 2 : kMostFewElements)) {
+      plan.numel() <= (unit > 2 ? kFewPermuted / 2 : kFewPermuted)) {
     return move_few(plan.sizes(), {plan.data()[0], plan.strides(0), dtype},
                     {plan.data()[1], plan.strides(1), dtype});
   }

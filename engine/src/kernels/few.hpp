@@ -11,7 +11,7 @@ namespace strided::kernels {
 
 inline constexpr int64_t kFewElements = 128;
 /// They take this many, for callers whose other ways are slower to start.
-inline constexpr int64_t kMostFewElements = 1024;
+inline constexpr int64_t kMostFewElements = 2048;
 
 void gather_few(IntArrayRef sizes, const Strided& source, std::byte* run);
 /// Where elements share a cell, the last stays.

@@ -19,6 +19,7 @@ constexpr int64_t kTileBytes = int64_t{16} << 10;
 /// Lines that cross the rows in memory are taken this many at once, so that no cache line is
 /// fetched for one element; but no more than fill kCrossingTileBytes.
 constexpr int64_t kCrossingLines = 32;
+constexpr int64_t kCrossingRows = 16;
 constexpr int64_t kCrossingTileBytes = int64_t{4} << 20;
 /// Columns are taken so many at once that they stay in the cache from pass to pass, but in rows
 /// long enough to fetch well. With fewer than kFewColumns in all, vectors would be mostly empty.
@@ -98,8 +99,8 @@ class Stage {
 };
 
 /// For a plan whose elements are lines.
-Effort effort_of(const LineLoop& loop, int64_t length, int64_t kept) {
-  return {saturating_product(length, loop.weight), kept};
+Effort effort_of(int64_t weight, int64_t length, int64_t kept) {
+  return {saturating_product(length, weight), kept};
 }
 
 }  // namespace
@@ -130,6 +131,11 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
   const auto run = [&](const Plan& part) {
     // Where two axes have too few lines for a tile, it takes more.
     Plan tiled(part);
+    // Results that cross the rows are written in runs too.
+    const bool crosses = side_by_side && tiled.axis(0).size >= kCrossingLines &&
+                         tiled.axis(0).steps[kValues] >= kCacheLine &&
+                         tiled.turn_to_crossing(kValues);
+    const int64_t least_rows = crosses ? std::min(tiled.axis(1).size, kCrossingRows) : 1;
     std::array<Axis, 4> room;
     Axis* const end = room.data() + room.size();
     Axis* first = end;
@@ -139,7 +145,8 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
       *--first = tiled.take_axis(0);
       inner_lines *= first->size;
     }
-    const int64_t columns = std::min(tiled.axis(0).size, lines / inner_lines);
+    const int64_t columns =
+        std::clamp<int64_t>(lines / inner_lines / least_rows, 1, tiled.axis(0).size);
     tiled.tile(columns, lines / inner_lines / columns);
 
     const ArrayRef<Axis> inner(first, end - first);
@@ -161,7 +168,7 @@ void along(IntArrayRef sizes, size_t dim, const LineOperands& operands, ScalarTy
       indices.write();
     });
   };
-  plan.divide(run, effort_of(loop, length, operands.kept));
+  plan.divide(run, effort_of(loop.weight, length, operands.kept));
 }
 
 bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const Strided& values,
@@ -176,36 +183,49 @@ bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const S
   if (width < least || (converts && length > kCrossingTileBytes / unit / kCrossingLines)) {
     return false;
   }
-  DimVector others(sizes);
-  others[dim] = 1;
-  Plan plan(others, {values, source});
-  const Axis& row = plan.axis(0);
-  if (source.dtype != values.dtype || row.size < std::min(width, kCrossingLines) ||
-      row.steps[kSource] != row.steps[kValues]) {
-    copy(sizes, values, source);
-    return along_columns(sizes, dim, values, values, as, loop);
-  }
   const auto fitting = std::bit_floor<uint64_t>(kColumnTileBytes / unit / length);
-  plan.tile(std::clamp<int64_t>(fitting, converts ? kCrossingLines : kLeastColumnTile,
-                                Columns::kMostCount),
-            1);
-  const auto run = [&](const Plan& part) {
+  const auto tile = std::clamp<int64_t>(fitting, converts ? kCrossingLines : kLeastColumnTile,
+                                        Columns::kMostCount);
+  const auto run_rows = [&](Plan part, int64_t source_stride) {
     Scratch scratch;
+    part.tile(tile, 1);
     part.run([&](const Block& block) {
       const int64_t count = block.inner.size;
       if (!converts) {
-        return loop.columns({as, count, length, block.data[kSource], source.strides[dim] * unit,
+        return loop.columns({as, count, length, block.data[kSource], source_stride * unit,
                              block.data[kValues], width * unit, length, nullptr});
       }
       const std::array<int64_t, 2> dense{count, 1};
       const Strided wide{scratch.reserve(count * length, unit), dense, as};
-      copy({length, count}, wide, {block.data[kSource], {source.strides[dim], 1}, source.dtype});
+      copy({length, count}, wide, {block.data[kSource], {source_stride, 1}, values.dtype});
       loop.columns(
           {as, count, length, wide.data, count * unit, wide.data, count * unit, length, nullptr});
       copy({length, count}, {block.data[kValues], {width, 1}, values.dtype}, wide);
     });
   };
-  plan.divide(run, effort_of(loop, length, length));
+  DimVector others(sizes);
+  others[dim] = 1;
+  const Plan plan(others, {values, source});
+  const Axis& row = plan.axis(0);
+  const bool has_rows = source.dtype == values.dtype &&
+                        row.size >= std::min(width, kCrossingLines) &&
+                        row.steps[kSource] == row.steps[kValues];
+  const auto run = [&](const Plan& part) {
+    if (has_rows) return run_rows(part, source.strides[dim]);
+    // Each thread copies its own columns first, so that they stay in its cache.
+    DimVector own = part.sizes();
+    DimVector to = part.strides(kValues);
+    DimVector from = part.strides(kSource);
+    own.push_back(length);
+    to.push_back(width);
+    from.push_back(source.strides[dim]);
+    const Strided copied{part.data()[kValues], to, values.dtype};
+    copy(own, copied, {part.data()[kSource], from, source.dtype});
+    own.back() = 1;
+    run_rows(Plan(own, {copied, copied}), width);
+  };
+  constexpr int64_t kCopyWeight = 2;
+  plan.divide(run, effort_of(loop.weight + (has_rows ? 0 : kCopyWeight), length, length));
   return true;
 }
 

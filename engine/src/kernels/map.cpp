@@ -190,19 +190,9 @@ class Stages {
   Buffer spare_;
 };
 
-/// The axis along which the operand runs, if that is across the plan's rows; otherwise 0.
-size_t crossing_axis(const Plan& plan, size_t k) {
-  const size_t fastest = plan.fastest_axis(k);
-  return fastest == plan.rank() || plan.axis(0).steps[k] == 0 ? 0 : fastest;
-}
-
-/// If an operand runs across the rows, makes its fastest axis the outer one.
 bool turn_to_crossing_operand(Plan& plan, size_t operands) {
   for (size_t k = 0; k < operands; ++k) {
-    const size_t crossing = crossing_axis(plan, k);
-    if (crossing == 0) continue;
-    plan.insert_axis(1, plan.take_axis(crossing));
-    return true;
+    if (plan.turn_to_crossing(k)) return true;
   }
   return false;
 }
@@ -212,7 +202,7 @@ bool suits_tiles(const Plan& plan, size_t operands) {
   if (plan.rank() <= 2) return true;
   size_t outer = 0;
   for (size_t k = 0; k < operands; ++k) {
-    const size_t crossing = crossing_axis(plan, k);
+    const size_t crossing = plan.crossing_axis(k);
     if (crossing != 0 && outer != 0 && crossing != outer) return false;
     outer = std::max(outer, crossing);
   }
@@ -223,7 +213,7 @@ bool suits_tiles(const Plan& plan, size_t operands) {
 
 /// Whether fewer bytes are transposed if the rows are the first input's rather than the output's.
 bool follows_input(const Plan& plan, ArrayRef<Mapped> operands) {
-  const size_t crossing = crossing_axis(plan, 1);
+  const size_t crossing = plan.crossing_axis(1);
   if (crossing == 0) return false;
   int64_t saved = 0;
   for (size_t k = 0; k < operands.size(); ++k) {
@@ -297,7 +287,7 @@ bool try_short_runs(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& lo
 }
 
 void map_few(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
-  static_assert(kMostFewElements * sizeof(std::complex<double>) <= kBufferBytes);
+  static_assert(kFewElements * sizeof(std::complex<double>) <= kBufferBytes);
   using Buffer = std::array<std::byte, kBufferBytes>;
   alignas(kCacheLine) std::array<Buffer, kMostOperands> buffers;
   Pointers runs{};
@@ -315,17 +305,21 @@ void map_few(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
   if (runs[0] == buffers[0].data()) scatter_few(sizes, operands[0].elements, runs[0]);
 }
 
-/// In the plan's order, in which the output and those that lie like it are often one run.
-void map_few(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop) {
-  const DimVector sizes = plan.sizes();
+/// In the plan's order, unless fewer operands are one run in that.
+void map_few(const Plan& plan, IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
+  const DimVector ordered_sizes = plan.sizes();
   std::array<DimVector, kMostOperands> strides;
   std::array<Mapped, kMostOperands> ordered;
   const size_t count = std::min(operands.size(), kMostOperands);
+  int runs_gained = 0;
   for (size_t k = 0; k < count; ++k) {
     ordered[k] = operands[k];
     ordered[k].elements.strides = strides[k] = plan.strides(k);
+    if (is_row_major(ordered_sizes, strides[k])) ++runs_gained;
+    if (is_row_major(sizes, operands[k].elements.strides)) --runs_gained;
   }
-  map_few(sizes, {ordered.data(), count}, loop);
+  runs_gained < 0 ? map_few(sizes, operands, loop)
+                  : map_few(ordered_sizes, {ordered.data(), count}, loop);
 }
 
 Plan plan_for(IntArrayRef sizes, ArrayRef<Mapped> operands, Order order) {
@@ -394,7 +388,7 @@ bool suits_strips(const Plan& plan, ArrayRef<Mapped> operands, const Loop& loop)
   for (size_t k = 0; k < operands.size(); ++k) {
     if (is_converted(operands[k])) return false;
     if (loop.takes(k, row.steps[k], size_of(operands[k].as))) continue;
-    if (row.steps[k] == 0 || crossing_axis(plan, k) != 0) return false;
+    if (row.steps[k] == 0 || plan.crossing_axis(k) != 0) return false;
   }
   return true;
 }
@@ -458,7 +452,10 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
       return plan.divide([&](const Plan& part) { map_by_strips(part, operands, loop); },
                          effort_of(plan, operands, loop));
     }
-    if (plan.rank() > 2 && plan.numel() <= kMostFewElements) return map_few(plan, operands, loop);
+    if (plan.rank() > 2 && plan.numel() <= kMostFewElements &&
+        plan.numel() * widest_element(operands) <= kBufferBytes) {
+      return map_few(plan, sizes, operands, loop);
+    }
     suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop)
                                        : map_by_boxes(plan, operands, loop);
   };

@@ -264,8 +264,8 @@ Plan plan_of(IntArrayRef sizes, const Strided& target, const Strided& source, Lo
 
 /// A position costs more than its bytes, as what it leads to is seldom cached.
 constexpr int64_t kWeight = 2;
-/// A scatter comes back to a line long after it first wrote there.
-constexpr int64_t kScatterWrites = 2;
+/// A scatter may lose a line to the other thread for each element, however narrow.
+constexpr int64_t kScatteredBytes = 16;
 
 bool pick(const Plan& plan, const Locators& locators, ScalarType dtype, size_t indexed,
           Write write) {
@@ -277,7 +277,9 @@ bool pick(const Plan& plan, const Locators& locators, ScalarType dtype, size_t i
   const auto unit = static_cast<int64_t>(elementSize(dtype));
   const bool is_light =
       is_long_dense_row(plan.axis(0), unit) && threads_for(plan.numel(), 2 * unit) == 1;
-  is_light ? run(plan) : plan.divide(run, {kWeight, indexed == kTarget ? kScatterWrites : 1});
+  const bool scatters = indexed == kTarget;
+  is_light ? run(plan)
+           : plan.divide(run, {kWeight, scatters ? kScatteredBytes / unit : 1, scatters});
   return inside;
 }
 

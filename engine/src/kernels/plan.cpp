@@ -102,6 +102,17 @@ size_t Plan::fastest_axis(size_t operand, size_t first) const {
   return fastest;
 }
 
+size_t Plan::crossing_axis(size_t operand) const {
+  const size_t fastest = fastest_axis(operand);
+  return fastest == rank_ || axes_[0].steps[operand] == 0 ? 0 : fastest;
+}
+
+bool Plan::turn_to_crossing(size_t operand) {
+  const size_t crossing = crossing_axis(operand);
+  if (crossing != 0) insert_axis(1, take_axis(crossing));
+  return crossing != 0;
+}
+
 Axis Plan::take_axis(size_t index) {
   const Axis taken = axes_[index];
   for (size_t a = index + 1; a < rank_; ++a) axes_[a - 1] = axes_[a];

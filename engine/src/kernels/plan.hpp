@@ -66,6 +66,8 @@ struct Effort {
   int64_t weight = 1;
   /// It writes to operand 0 this many times.
   int64_t writes = 1;
+  /// Whether those writes land at random, so that no core fetches ahead of them.
+  bool jumps = false;
 };
 
 /// Drops size-1 dims, orders the rest and merges neighbours. It never allocates.
@@ -93,12 +95,16 @@ class Plan {
   bool target_may_share_cells() const;
   /// The axis from `first` on with the operand's smallest step other than 0; `rank()` if none.
   size_t fastest_axis(size_t operand, size_t first = 0) const;
+  /// The axis along which the operand runs, if that is across the rows; otherwise 0.
+  size_t crossing_axis(size_t operand) const;
 
   /// Takes an axis out of the loop, which stays at its index 0. The caller may walk it itself.
   Axis take_axis(size_t index);
   void insert_axis(size_t index, const Axis& axis);
   /// Makes one axis of each two that every operand walks as one.
   void merge_neighbours();
+  /// If the operand runs across the rows, makes its fastest axis the outer one.
+  bool turn_to_crossing(size_t operand);
   /// Cuts blocks into tiles of at most `rows` rows of `columns` elements.
   void tile(int64_t columns, int64_t rows) { tile_ = {columns, rows}; }
 

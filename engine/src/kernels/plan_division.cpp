@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "kernels/move.hpp"
 #include "kernels/parallel.hpp"
 #include "kernels/plan.hpp"
 #include "layout/arithmetic.hpp"
@@ -48,7 +49,7 @@ Plan::Cut Plan::best_cut(Effort effort) const {
     if (axis.size < 2 || axis.steps[0] == 0) continue;
     // One thread waits while the other does the odd slice.
     double gain = axis.size % 2 == 0 ? cost : cost - cost / static_cast<double>(axis.size);
-    gain -= write_cost * contested_share(axis, 0, kWriteReach);
+    gain -= write_cost * contested_share(axis, 0, effort.jumps ? kCacheLine : kWriteReach);
     for (size_t k = 1; k < kMostOperands; ++k) {
       gain -= units_[k] * contested_share(axis, k, kReadReach);
     }

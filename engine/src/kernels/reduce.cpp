@@ -11,6 +11,7 @@
 #include "kernels/parallel.hpp"
 #include "kernels/plan.hpp"
 #include "kernels/scratch.hpp"
+#include "kernels/short_run.hpp"
 #include "kernels/steps.hpp"
 #include "layout/arithmetic.hpp"
 #include "layout/dense.hpp"
@@ -33,6 +34,8 @@ constexpr int64_t kLeafAcross = 16384;
 constexpr int64_t kLeafDown = 256;
 /// With fewer totals than this, threads share out the elements of each.
 constexpr int64_t kFewTotals = 64;
+/// So few elements are copied sooner than many short rows are each started.
+constexpr int64_t kFewInShortRows = 4096;
 
 struct alignas(kCacheLine) Totals {
   std::array<std::byte, kTotalsBytes> bytes;
@@ -337,7 +340,10 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
   const Axis row = outputs.axis(0);
   const Reducer reducer(fold, source, {row.size, row.steps[1]}, whole);
   const int64_t total_size = size_of(fold.total);
-  const int64_t columns = std::min(row.size, kTotalsBytes / total_size);
+  // Totals that cross the rows are written in runs too, where that is much of the work.
+  const bool crosses = whole.count < kShortAxis && row.size >= kShortAxis &&
+                       row.steps[0] >= kCacheLine && outputs.turn_to_crossing(0);
+  const int64_t columns = std::min(row.size, crosses ? kLongRow : kTotalsBytes / total_size);
   outputs.tile(columns, kTotalsBytes / total_size / columns);
   const bool has_few_totals = outputs.numel() < kFewTotals;
 
@@ -364,6 +370,27 @@ void reduce_planned(Plan& outputs, Plan& reduced, ScalarType target, ScalarType 
                                   size_of(target) + size_of(source))});
 }
 
+bool has_many_short_rows(const Plan& outputs) {
+  return outputs.rank() > 2 && outputs.numel() >= 12 * outputs.axis(longest_axis(outputs)).size;
+}
+
+/// From a copy with the reduced dims first, and the others as one row in the target's order.
+void reduce_packed(IntArrayRef sizes, IntArrayRef kept, const Strided& target,
+                   const Strided& source, const Fold& fold, double divisor) {
+  const int64_t totals = count_of(kept);
+  DimVector strides(target.strides);
+  int64_t count = totals;
+  for (size_t d = sizes.size(); d-- > 0;) {
+    if (kept[d] == 1) strides[d] = std::exchange(count, count * sizes[d]);
+  }
+  Scratch scratch;
+  std::byte* packed = scratch.reserve(count, size_of(source.dtype));
+  copy(sizes, {packed, strides, source.dtype}, source);
+  Plan outputs(totals, {{target.data, 1, target.dtype}, {packed, 1, source.dtype}});
+  Plan reduced(count / totals, {{packed, totals, source.dtype}});
+  reduce_planned(outputs, reduced, target.dtype, source.dtype, fold, divisor);
+}
+
 }  // namespace
 
 void reduce(IntArrayRef sizes, IntArrayRef kept, const Strided& target, const Strided& source,
@@ -374,6 +401,9 @@ void reduce(IntArrayRef sizes, IntArrayRef kept, const Strided& target, const St
   }
   Plan outputs(kept, {target, source}, Order::Source);
   Plan reduced(reduced_sizes, {source});
+  if (has_many_short_rows(outputs) && outputs.numel() * reduced.numel() <= kFewInShortRows) {
+    return reduce_packed(sizes, kept, target, source, fold, divisor);
+  }
   const int64_t row = outputs.axis(0).size;
   if (outputs.rank() < 2 || row >= kLongRow || Plan(kept, {source}).axis(0).size <= row) {
     return reduce_planned(outputs, reduced, target.dtype, source.dtype, fold, divisor);

@@ -79,25 +79,29 @@ bool holds_zero(const Tensor& integers, uint64_t mask) {
   dispatch(integers.scalar_type(), [&]<class T>(std::type_identity<T>) {
     if constexpr (std::is_integral_v<T>) {
       using Bits = std::make_unsigned_t<std::conditional_t<sizeof(T) == 1, uint8_t, T>>;
-      plan.run_parallel([&](const kernels::Block& block) {
-        // Only 0 sets the top bit of this, which any vectors can compute.
-        const auto zeroness = [](Bits bits) -> Bits { return (bits - 1) & ~bits; };
+      const auto search = [&](const kernels::Block& block) {
+        const uint64_t kept_bits = mask;
         const int64_t count = block.inner.size;
-        Bits any = 0;
+        const int64_t step = block.inner.steps[0];
         for (int64_t row = 0; row < block.outer.size; ++row) {
-          if (block.inner.steps[0] == sizeof(T) && count >= kLongRow) {
-            const auto* run = reinterpret_cast<const Bits*>(block.at(0, row));
+          const std::byte* const start = block.at(0, row);
+          if (step == sizeof(T) && count >= kLongRow) {
+            // Only 0 sets the top bit of this, which any vectors can compute.
+            const auto* run = reinterpret_cast<const Bits*>(start);
+            Bits any = 0;
 #pragma omp simd reduction(| : any)
-            for (int64_t i = 0; i < count; ++i) any |= zeroness(run[i]);
+            for (int64_t i = 0; i < count; ++i) any |= (run[i] - 1) & ~run[i];
+            if (std::countl_one(any) > 0) found = true;
             continue;
           }
-          // Only a 0-dim tensor is ever cut to fewer bits.
+#pragma GCC unroll 4
           for (int64_t i = 0; i < count; ++i) {
-            any |= zeroness(load_element<Bits>(block.at(0, row, i)) & mask);
+            // Only a 0-dim tensor is ever cut to fewer bits.
+            if ((load_element<Bits>(start + i * step) & kept_bits) == 0) found = true;
           }
         }
-        if (std::countl_one(any) > 0) found = true;
-      });
+      };
+      plan.run_parallel(search, {plan.axis(0).steps[0] == sizeof(T) ? 1 : 8 / int64_t{sizeof(T)}});
     }
   });
   return found;
