@@ -37,7 +37,8 @@ struct Sqrt : Costly<1, kFloats> {
     const double imag = a.imag();
     const double squares = real * real + imag * imag;
     // The library's takes several times as long, to guard against what cannot happen in this range.
-    if (!(squares > 0x1p-900 && squares < 0x1p900)) return std::sqrt(a);
+    const bool is_in_range = squares > 0x1p-900 && squares < 0x1p900;
+    if (!is_in_range) return std::sqrt(a);
     const double larger = std::sqrt((std::abs(real) + std::sqrt(squares)) / 2);
     const double smaller = imag / (2 * larger);
     return T(real >= 0 ? std::complex(larger, smaller)
