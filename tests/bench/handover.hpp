@@ -3,7 +3,6 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <thread>
 
 namespace bench {
 
@@ -13,15 +12,14 @@ inline double handover_nanoseconds() {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::duration<double, std::nano> kSpan = std::chrono::milliseconds(10);
   alignas(128) std::atomic<int64_t> passes = 0;
-  const auto take_turns = [&passes](int64_t parity, Clock::time_point start, auto span) {
+  const Clock::time_point start = Clock::now();
+#pragma omp parallel for num_threads(2)
+  for (int parity = 0; parity < 2; ++parity) {
     // The clock is slower than a pass, so it is seldom read.
-    for (int64_t spins = 1; spins % 4096 != 0 || Clock::now() - start < span; ++spins) {
+    for (int64_t spins = 1; spins % 4096 != 0 || Clock::now() - start < kSpan; ++spins) {
       if (const int64_t seen = passes; seen % 2 == parity) passes = seen + 1;
     }
-  };
-  const Clock::time_point start = Clock::now();
-  const std::jthread other(take_turns, 1, start, kSpan);
-  take_turns(0, start, kSpan);
+  }
   return kSpan.count() / static_cast<double>(passes);
 }
 

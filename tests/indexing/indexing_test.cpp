@@ -128,6 +128,16 @@ TEST_P(Indexing, RowsOfTheTargetAPowerOfTwoApartAreWrittenInStrips) {
   EXPECT_EQ(values(self.index_add(0, index, source)), expected.added);
 }
 
+TEST_P(Indexing, NarrowSumsOfLongRowsAreRoundedOnce) {
+  // 256 + 1 rounds back to 256, and 256 + 2 does not.
+  const auto sums = [](const Tensor& index) {
+    const Tensor rows = full({3, 100}, 256, kBFloat16);
+    return rows.index_add_(0, index, ones({3, 100}, kBFloat16).mul_(index.view({3, 1}) + 1));
+  };
+  EXPECT_TRUE(sums(tensor({0, 2, 0})).select(1, 99).equal(tensor({258, 256, 260}, kBFloat16)));
+  EXPECT_TRUE(sums(tensor({1, 2, 0})).select(1, 99).equal(tensor({256, 258, 260}, kBFloat16)));
+}
+
 TEST_P(Indexing, ManyRowsRepeatTheirElementsAlike) {
   const Tensor self = input({30, 40, 5}, kShort, 100);
   EXPECT_EQ(values(self.repeat_interleave(tensor({2, 0, 1, 3, 0}), 2)),

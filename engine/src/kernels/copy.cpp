@@ -68,7 +68,7 @@ bool scatters_by_vectors(const Plan& plan, int64_t unit) {
 void move_few(IntArrayRef sizes, const Strided& target, const Strided& source) {
   if (is_row_major(sizes, target.strides)) return gather_few(sizes, source, target.data);
   if (is_row_major(sizes, source.strides)) return scatter_few(sizes, target, source.data);
-  std::array<std::byte, kFewPermuted * sizeof(std::complex<double>)> run;
+  std::array<std::byte, kFewElements * sizeof(std::complex<double>)> run;
   gather_few(sizes, source, run.data());
   scatter_few(sizes, target, run.data());
 }
@@ -103,9 +103,8 @@ void move_any_order(Plan& plan, ScalarType dtype) {
   }
   // Finding a patch among many short axes takes longer than moving so few elements.
   if (plan.rank() > 2 && std::cmp_equal(unit, elementSize(dtype)) &&
-      plan.numel() <= (unit > 2 ? kFewPermuted / 2 : kFewPermuted)) {
-    return move_few(plan.sizes(), {plan.data()[0], plan.strides(0), dtype},
-                    {plan.data()[1], plan.strides(1), dtype});
+      plan.numel() <= (unit > 2 ? kFewPermuted / 2 : kFewPermuted) && plan.is_one_run(0)) {
+    return gather_few(plan.sizes(), {plan.data()[1], plan.strides(1), dtype}, plan.data()[0]);
   }
   permute(plan, unit, weight);
 }

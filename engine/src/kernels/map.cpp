@@ -315,11 +315,19 @@ void map_few(const Plan& plan, IntArrayRef sizes, ArrayRef<Mapped> operands, con
   for (size_t k = 0; k < count; ++k) {
     ordered[k] = operands[k];
     ordered[k].elements.strides = strides[k] = plan.strides(k);
-    if (is_row_major(ordered_sizes, strides[k])) ++runs_gained;
+    if (plan.is_one_run(k)) ++runs_gained;
     if (is_row_major(sizes, operands[k].elements.strides)) --runs_gained;
   }
   runs_gained < 0 ? map_few(sizes, operands, loop)
                   : map_few(ordered_sizes, {ordered.data(), count}, loop);
+}
+
+/// Whether moving the elements one by one is done before tiles or boxes have been laid out.
+bool suits_few(const Plan& plan, ArrayRef<Mapped> operands) {
+  const int64_t count = plan.numel();
+  return plan.rank() > 2 && count <= kMostFewElements &&
+         count * widest_element(operands) <= kBufferBytes &&
+         (count <= kMostFewElements / 2 || plan.is_one_run(0));
 }
 
 Plan plan_for(IntArrayRef sizes, ArrayRef<Mapped> operands, Order order) {
@@ -452,10 +460,7 @@ void map(IntArrayRef sizes, ArrayRef<Mapped> operands, const Loop& loop) {
       return plan.divide([&](const Plan& part) { map_by_strips(part, operands, loop); },
                          effort_of(plan, operands, loop));
     }
-    if (plan.rank() > 2 && plan.numel() <= kMostFewElements &&
-        plan.numel() * widest_element(operands) <= kBufferBytes) {
-      return map_few(plan, sizes, operands, loop);
-    }
+    if (suits_few(plan, operands)) return map_few(plan, sizes, operands, loop);
     suits_tiles(plan, operands.size()) ? map_by_tiles(plan, operands, loop)
                                        : map_by_boxes(plan, operands, loop);
   };

@@ -212,15 +212,16 @@ void multiply_by_pairs(const MatrixProduct& product) {
   // Threads cut the longer side, as each makes its own copy of the other matrix.
   const bool cuts_rows = shape.rows >= shape.columns;
   const auto [shorter, longer] = std::minmax(shape.rows, shape.columns);
-  parallel_for(divide_up(longer, kStrip), saturating_product(shape.depth, shorter) * 2,
-               [&](int64_t begin, int64_t end) {
-                 const int64_t first = begin * kStrip;
-                 const int64_t count = (end - begin) * kStrip;
-                 multiply_in_panels(
-                     cuts_rows ? part_of(product, shape.columns, first, count, 0, shape.columns)
-                               : part_of(product, shape.columns, 0, shape.rows, first, count),
-                     shape.columns);
-               });
+  // A vector that is nearly empty takes as long as a full one.
+  const int64_t strip_cost =
+      saturating_product(std::max(shape.depth, 2 * kStrip), 2 * std::max(shorter, kStrip));
+  parallel_for(divide_up(longer, kStrip), strip_cost, [&](int64_t begin, int64_t end) {
+    const int64_t first = begin * kStrip;
+    const int64_t count = (end - begin) * kStrip;
+    multiply_in_panels(cuts_rows ? part_of(product, shape.columns, first, count, 0, shape.columns)
+                                 : part_of(product, shape.columns, 0, shape.rows, first, count),
+                       shape.columns);
+  });
 }
 
 }  // namespace strided::kernels

@@ -84,6 +84,14 @@ DimVector Plan::strides(size_t operand) const {
   return strides;
 }
 
+bool Plan::is_one_run(size_t operand) const {
+  int64_t run = units_[operand];
+  for (size_t a = 0; a < rank_; run *= axes_[a++].size) {
+    if (axes_[a].steps[operand] != run) return false;
+  }
+  return true;
+}
+
 bool Plan::target_may_share_cells() const {
   int64_t reach = 0;
   for (size_t a = 0; a < rank_; ++a) {

@@ -91,6 +91,8 @@ class Plan {
   DimVector sizes() const;
   DimVector strides(size_t operand) const;
 
+  /// Whether the plan walks the operand as one dense run.
+  bool is_one_run(size_t operand) const;
   /// False if each element of operand 0 surely has a cell of its own. Needs Order::Target.
   bool target_may_share_cells() const;
   /// The axis from `first` on with the operand's smallest step other than 0; `rank()` if none.

@@ -1,5 +1,6 @@
 // The ops that pick whole slices along a dim by a vector of positions.
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -88,6 +89,18 @@ void add_scaled_slices(const Tensor& self, int64_t dim, const Tensor& index, con
   }
 }
 
+/// Whether slices of narrow floats, in long runs, each take one term, and so are rounded once as
+/// they lie. `index` holds int64s.
+bool round_once_anyway(const Tensor& self, int64_t dim, const Tensor& index) {
+  constexpr int64_t kLongRun = 64;
+  const bool is_narrow = self.scalar_type() == kHalf || self.scalar_type() == kBFloat16;
+  if (!is_narrow || self.stride(dim) < kLongRun) return false;
+  const Tensor copy = index.clone(MemoryFormat::Contiguous);
+  const std::span positions(copy.data_ptr<int64_t>(), copy.numel());
+  std::ranges::sort(positions);
+  return std::ranges::adjacent_find(positions) == positions.end();
+}
+
 void add_slices(const Tensor& self, int64_t dim, const Tensor& index, Tensor source,
                 const Scalar& alpha) {
   if (self.dim() > 1 && (index.numel() == 0 || self.numel() == 0)) return;
@@ -108,8 +121,9 @@ void add_slices(const Tensor& self, int64_t dim, const Tensor& index, Tensor sou
   require<IndexError>(!stray, kOutOfRange);
   const Tensor terms = apart_from(self, std::move(source));
   if (is_scaled) return add_scaled_slices(self, dim, picks.positions.tensor, terms, factor);
-  as_scatter ? add_widely(self, dim, picks, terms, slices_along)
-             : picks.write(self, elements_from_1d(terms), Write::Add);
+  as_scatter && !round_once_anyway(self, dim, index)
+      ? add_widely(self, dim, picks, terms, slices_along)
+      : picks.write(self, elements_from_1d(terms), Write::Add);
 }
 
 void require_copyable(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source) {
