@@ -34,7 +34,9 @@ constexpr int64_t kFewPermuted = 1024;
 static_assert(kFewPermuted <= kMostFewElements);
 
 void move_by_rows(const Plan& plan, int64_t unit, int64_t weight = 1) {
-  plan.run_parallel([&](const Block& block) { move_rows(block, unit); }, {weight, weight});
+  // Gaps in the source are read too.
+  const int64_t spread = plan.axis(0).steps[1] > unit ? 2 : 1;
+  plan.run_parallel([&](const Block& block) { move_rows(block, unit); }, {weight * spread, weight});
 }
 
 /// The plan's blocks swap channels.

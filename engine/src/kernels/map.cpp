@@ -211,10 +211,17 @@ bool suits_tiles(const Plan& plan, size_t operands) {
   return std::min(columns, plan.axis(outer).size) >= kLeastTileSide;
 }
 
-/// Whether fewer bytes are transposed if the rows are the first input's rather than the output's.
+/// Whether to walk in the first input's order rather than the output's, as when that transposes
+/// fewer bytes.
 bool follows_input(const Plan& plan, ArrayRef<Mapped> operands) {
   const size_t crossing = plan.crossing_axis(1);
-  if (crossing == 0) return false;
+  if (crossing == 0) {
+    // The rows are the same. A lone input with gaps spans the most memory, so it is read in order.
+    const auto is_number = [&](size_t k) { return plan.fastest_axis(k) == plan.rank(); };
+    return plan.rank() > 2 && plan.axis(0).steps[1] > size_of(operands[1].elements.dtype) &&
+           plan.axis(0).steps[0] == size_of(operands[0].elements.dtype) && is_number(2) &&
+           is_number(3);
+  }
   int64_t saved = 0;
   for (size_t k = 0; k < operands.size(); ++k) {
     const size_t fastest = plan.fastest_axis(k);

@@ -245,7 +245,7 @@ void permute(const Plan& plan, int64_t unit, int64_t weight) {
   // Around gaps, units may have to move one by one, and then none is quicker than a wide one.
   const int64_t least_weight = plan.axis(0).steps[0] > unit ? 8 / unit : 1;
   plan.divide([&](const Plan& part) { Permutation(part, unit, nbytes, spread).run(); },
-              {std::max(weight, least_weight), weight});
+              {std::max(weight, least_weight) * std::min<int64_t>(spread, 2), weight});
 }
 
 }  // namespace strided::kernels

@@ -85,7 +85,9 @@ void Plan::divide(FunctionRef<const Plan&> body, Effort effort) const {
   const int64_t bytes = std::accumulate(units_.begin(), units_.end(), int64_t{0});
   // Most plans are too small for any cut.
   if (threads_for(count, saturating_product(bytes, effort.weight)) == 1) return body(*this);
-  const double gain = std::min<double>(best_cut(effort).gain, kBytesPerThread);
+  // The losses are reckoned for cores that lie far apart, so a modest one is let pass.
+  const double gain = std::min(
+      {element_cost(effort), 1.5 * best_cut(effort).gain, static_cast<double>(kBytesPerThread)});
   const int parts = threads_for(count, std::llround(gain));
   if (parts == 1) return body(*this);
   run_parts(parts, [&](int part) {
