@@ -222,7 +222,10 @@ bool along_columns(IntArrayRef sizes, size_t dim, const Strided& source, const S
     const Strided copied{part.data()[kValues], to, values.dtype};
     copy(own, copied, {part.data()[kSource], from, source.dtype});
     own.back() = 1;
-    run_rows(Plan(own, {copied, copied}), width);
+    Plan merged(own, {copied, copied});
+    // A part with one element of each row has lost the rows' axis.
+    if (part.axis(0).size == 1) merged.insert_axis(0, part.axis(0));
+    run_rows(merged, width);
   };
   constexpr int64_t kCopyWeight = 2;
   plan.divide(run, effort_of(loop.weight + (has_rows ? 0 : kCopyWeight), length, length));

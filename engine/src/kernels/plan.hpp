@@ -117,6 +117,7 @@ class Plan {
   /// need `run`.
   void run_parallel(FunctionRef<const Block&> body, Effort effort = {}) const;
   /// As `run_parallel`, for a kernel with state: each thread is called once, with its own part.
+  /// That keeps every axis, but any that is divided may be left with size 1.
   void divide(FunctionRef<const Plan&> body, Effort effort = {}) const;
 
  private:
